@@ -1,5 +1,5 @@
 // npm run bench -- [SECTION...] [--rounds N] [--mnist FILE]. The method is in docs/performance.md.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -183,9 +183,12 @@ const SECTIONS = {
 
   download() {
     header("The front page's files", "Gzipped, kB");
-    const files = ["index.html", "starter.js"];
+    const files = [
+      "index.html",
+      ...readdirSync(join(root, "dist")).filter((name) => /^(page|module-)/.test(name)),
+    ];
     const sizes = files.map((name) => gzipSync(readFileSync(join(root, "dist", name))).length);
-    row(files.join(" and "), sizes.reduce((sum, size) => sum + size) / 1000);
+    row(files.join(", "), sizes.reduce((sum, size) => sum + size) / 1000);
   },
 };
 

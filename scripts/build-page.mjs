@@ -1,6 +1,7 @@
-// Builds the static site in dist/ from www/ and the modules in build/.
+// Builds the static site in dist/ from www/ and the module in build/wasm.
 // Everything is a classic script, which loads from any path, a sandboxed frame or file://.
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -14,15 +15,13 @@ const DIST = join(root, "dist");
 const NOTICE =
   "/*! cd-playground (MIT). Includes Lit (BSD-3-Clause, Google LLC) and qrcode-generator (MIT, Kazuhiko Arase). */";
 
-/** @param {string} path */
-const packed = (path) => gzipSync(readFileSync(join(root, path)), { level: 9 }).toString("base64");
-
 /**
- * A twentieth smaller, for some seconds' work.
- * @param {string} path
+ * A script that hands these gzipped bytes to the page.
+ * @param {string} name
+ * @param {Uint8Array} gzipped
  */
-const squeezed = async (path) =>
-  Buffer.from(await gzipAsync(readFileSync(join(root, path)), { numiterations: 2 })).toString("base64");
+const carrier = (name, gzipped) =>
+  `(self.cdPlaygroundData ??= {})["${name}"] = "${Buffer.from(gzipped).toString("base64")}";\n`;
 
 const markdown = new Marked({
   extensions: [
@@ -72,18 +71,14 @@ function readLessons() {
 /**
  * One minified script, in which `virtual:assets` exports the given values.
  * @param {string} entry
- * @param {string} edition The folder of build/ that holds the module and its bindings.
  * @param {Record<string, unknown>} assets
  */
-async function bundle(entry, edition, assets = {}) {
+async function bundle(entry, assets = {}) {
   /** @type {import("vite").Plugin} */
   const plugin = {
     name: "assets",
     enforce: "pre",
-    resolveId(id) {
-      if (id.endsWith("/cd_playground.js")) return join(root, "build", edition, "cd_playground.js");
-      return id === "virtual:assets" ? `\0${id}` : undefined;
-    },
+    resolveId: (id) => (id === "virtual:assets" ? `\0${id}` : undefined),
     load: (id) =>
       id === "\0virtual:assets"
         ? Object.entries(assets)
@@ -108,43 +103,48 @@ async function bundle(entry, edition, assets = {}) {
   return result.output[0].code;
 }
 
+/** The module's name holds its hash, so that a cache cannot pair it with another build's bindings. */
+async function moduleScript() {
+  const bytes = readFileSync(join(root, "build", "wasm", "cd_playground_bg.wasm"));
+  const name = `module-${createHash("sha256").update(bytes).digest("hex").slice(0, 10)}`;
+  // Zopfli is a twentieth smaller than zlib, but slow. Only a quick build keeps its functions' names.
+  const isQuick = WebAssembly.Module.customSections(new WebAssembly.Module(bytes), "name").length > 0;
+  const gzipped = isQuick ? gzipSync(bytes) : await gzipAsync(bytes, { numiterations: 2 });
+  return { name, script: carrier(name, gzipped) };
+}
+
 /**
- * The element and one edition of the engine.
- * @param {"wasm" | "starter"} edition
+ * The element, without the module.
+ * @param {string} moduleName
  * @param {object[]} lessons
  */
-async function script(edition, lessons) {
-  const code = await bundle("www/main.ts", edition, {
-    wasm: await (edition === "starter" ? squeezed : packed)(`build/${edition}/cd_playground_bg.wasm`),
-    isWhole: edition !== "starter",
-    lessons,
-    workerScript: await bundle("www/engine/worker.ts", edition),
-  });
+async function pageScript(moduleName, lessons) {
+  const workerScript = await bundle("www/engine/worker.ts");
+  const code = await bundle("www/main.ts", { moduleName, lessons, workerScript });
   // The name lets the script read its own text, for "Download as one file", without a request.
   return `(function cdPlaygroundScript() {\n${NOTICE}\n${code}\n})();\n`;
 }
 
 export async function buildPage() {
   const lessons = readLessons();
-  const whole = await script("wasm", lessons);
-  const starter = existsSync(join(root, "build", "starter")) ? await script("starter", lessons) : whole;
+  const module = await moduleScript();
+  const script = await pageScript(module.name, lessons);
 
   rmSync(DIST, { recursive: true, force: true });
   mkdirSync(join(DIST, "data"), { recursive: true });
-  writeFileSync(join(DIST, "cd-playground.js"), whole);
-  writeFileSync(join(DIST, "starter.js"), starter);
+  // The site's own pages load the two apart, so that they paint before the module arrives.
+  writeFileSync(join(DIST, "page.js"), script);
+  writeFileSync(join(DIST, `${module.name}.js`), module.script);
+  writeFileSync(join(DIST, "cd-playground.js"), module.script + script);
   writeFileSync(join(DIST, "lessons.json"), JSON.stringify(lessons.map(({ html, ...lesson }) => lesson)));
   for (const file of readdirSync(join(root, "www", "data")).filter((name) => /\.(bits|csv)$/.test(name))) {
     const name = parse(file).name;
-    const script = `(self.cdPlaygroundData ??= {})["${name}"] = "${packed(`www/data/${file}`)}";\n`;
-    writeFileSync(join(DIST, "data", `${name}.js`), script);
+    const gzipped = gzipSync(readFileSync(join(root, "www", "data", file)), { level: 9 });
+    writeFileSync(join(DIST, "data", `${name}.js`), carrier(name, gzipped));
   }
-  const page = readFileSync(join(root, "index.html"), "utf8");
+  const page = readFileSync(join(root, "index.html"), "utf8").replace("module.js", `${module.name}.js`);
   writeFileSync(join(DIST, "index.html"), page);
-  writeFileSync(
-    join(DIST, "embed.html"),
-    page.replace('mode="page"', 'mode="frame"').replace("starter.js", "cd-playground.js"),
-  );
+  writeFileSync(join(DIST, "embed.html"), page.replace('mode="page"', 'mode="frame"'));
   cpSync(join(root, "www", "data", "README.md"), join(DIST, "data", "README.md"));
   cpSync(join(root, "examples", "course"), join(DIST, "examples", "course"), { recursive: true });
 }

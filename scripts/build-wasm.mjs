@@ -1,15 +1,16 @@
-// Compiles the crate to build/wasm, and the front page's smaller module to build/starter.
+// Compiles the crate to build/wasm.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { WASM_TARGET } from "./setup.mjs";
 import { output, root, run, runInstalled, say } from "./shell.mjs";
 
+const FOLDER = join(root, "build", "wasm");
 /** Copies of one generic function, set side by side and not inlined, compress a tenth better. */
 const PASSES = ["-Oz", "--skip-pass=inlining-optimizing", "--reorder-functions-by-name"];
 
 /**
- * Cargo keeps one module for each profile, so it would compile both editions every time. This says when to ask.
+ * wasm-bindgen and wasm-opt have no cache of their own, so this says when they must run again.
  * @param {string} profile
  */
 function hashOfInputs(profile) {
@@ -29,21 +30,17 @@ function hashOfInputs(profile) {
   return hash.digest("hex");
 }
 
-/**
- * @param {string} folder
- * @param {string} profile
- * @param {string[]} flags
- */
-function compile(folder, profile, flags = []) {
-  say(`Compiling Rust to WebAssembly in ${folder} (${profile})`);
+/** @param {string} profile */
+function compile(profile) {
+  say(`Compiling Rust to WebAssembly (${profile})`);
   const target = ["--profile", profile, "--target", WASM_TARGET];
-  run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", ...target, ...flags]);
+  run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", ...target]);
   const metadata = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
   const compiled = join(metadata.target_directory, WASM_TARGET, profile, "cd_playground.wasm");
-  run("wasm-bindgen", ["--target", "web", "--out-dir", join(root, folder), compiled]);
+  run("wasm-bindgen", ["--target", "web", "--out-dir", FOLDER, compiled]);
   if (profile === "quick") return;
   say("Optimising with wasm-opt");
-  const module = join(root, folder, "cd_playground_bg.wasm");
+  const module = join(FOLDER, "cd_playground_bg.wasm");
   runInstalled("binaryen/bin/wasm-opt", [
     ...PASSES,
     "--strip-debug",
@@ -54,18 +51,13 @@ function compile(folder, profile, flags = []) {
   ]);
 }
 
-/**
- * A quick build has no starter.
- * @param {{ quick: boolean }} options
- */
+/** @param {{ quick: boolean }} options */
 export function buildWasm({ quick }) {
   const profile = quick ? "quick" : "release";
-  const [stamp, inputs] = [join(root, "build", "wasm", "inputs.sha256"), hashOfInputs(profile)];
+  const [stamp, inputs] = [join(FOLDER, "inputs.sha256"), hashOfInputs(profile)];
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === inputs) return;
 
   rmSync(stamp, { force: true });
-  rmSync(join(root, "build", "starter"), { recursive: true, force: true });
-  if (!quick) compile("build/starter", profile, ["--no-default-features"]);
-  compile("build/wasm", profile);
+  compile(profile);
   writeFileSync(stamp, inputs);
 }

@@ -1,9 +1,7 @@
 /** What scripts/build-page.mjs compiles in. */
 declare module "virtual:assets" {
-  /** The WebAssembly module, gzipped, in base64. */
-  export const wasm: string;
-  /** False if that module is the starter. */
-  export const isWhole: boolean;
+  /** The name of the script that carries the WebAssembly module, and its key in `cdPlaygroundData`. */
+  export const moduleName: string;
   export const workerScript: string;
   export const lessons: import("./state/lessons.ts").Lesson[];
 }

@@ -11,8 +11,8 @@ import embed from "./styles/embed.css?inline";
 import page from "./styles/page.css?inline";
 import panels from "./styles/panels.css?inline";
 import settings from "./styles/settings.css?inline";
-import "./ui/embed.ts";
-import "./ui/page.ts";
+import "./layouts/embed.ts";
+import "./layouts/page.ts";
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");

@@ -200,9 +200,8 @@ test("large data stays out of the link: the reader is asked for it, and the one 
   await button(page, "Use this data").click();
   await idle(page);
   const fingerprint = await trainToEnd(page);
-  // The file readers come from the site, and the data goes nowhere.
   assert.deepEqual(
-    requests.filter((url) => url.startsWith("http") && url !== `${site.url}cd-playground.js`),
+    requests.filter((url) => url.startsWith("http")),
     [],
   );
   const link = await on(page, (playground) => playground.link);

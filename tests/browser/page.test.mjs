@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import {
@@ -16,13 +16,15 @@ import {
 } from "./chromium.mjs";
 import { core, ENDLESS, fingerprintInNode, fragmentOf, SMALL } from "./site.mjs";
 
+const MODULE = readdirSync(new URL("../../dist", import.meta.url)).find((name) => name.startsWith("module-"));
+
 const addressed = (page) => JSON.parse(core.open(page.url()).experiment);
 
 async function addressBecomes(page, holds) {
   await page.waitForURL((url) => url.hash !== "" && holds(JSON.parse(core.open(url.href).experiment)));
 }
 
-test("the front page starts by itself from two files, and rests when it has finished", async (t) => {
+test("the front page starts by itself from three files, and rests when it has finished", async (t) => {
   const before = () => {
     self.wakings = 0;
     for (const [owner, name] of [
@@ -43,10 +45,10 @@ test("the front page starts by itself from two files, and rests when it has fini
   assert.ok(new URL(page.url()).hash.length < 500);
   assert.deepEqual(addressed(page), await experimentOf(page));
   const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
-  assert.deepEqual(
-    loaded.filter((name) => !name.startsWith("blob:")),
-    [`${site.url}starter.js`],
-  );
+  assert.deepEqual(loaded.filter((name) => !name.startsWith("blob:")).sort(), [
+    site.url + MODULE,
+    `${site.url}page.js`,
+  ]);
   const density = await page
     .locator(".leading canvas")
     .evaluate((canvas) => canvas.width / canvas.clientWidth);
@@ -58,30 +60,28 @@ test("the front page starts by itself from two files, and rests when it has fini
   assert.equal(await page.evaluate(() => self.wakings), wakings);
 });
 
-test("the front page is under 500 kB gzipped", (t) => {
+test("the front page is under 1 MB gzipped", (t) => {
   const wasm = readFileSync(new URL("../../build/wasm/cd_playground_bg.wasm", import.meta.url));
   if (WebAssembly.Module.customSections(new WebAssembly.Module(wasm), "name").length > 0 && !process.env.CI) {
     return t.skip("this is a --quick build");
   }
   const size = (name) => gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url))).length;
-  const total = size("index.html") + size("starter.js");
-  assert.ok(total < 500_000, `${total} bytes`);
+  for (const total of [size("index.html") + size("page.js") + size(MODULE), size("cd-playground.js")])
+    assert.ok(total < 1_000_000, `${total} bytes`);
 });
 
-test("the front page fetches the whole engine for another model, and keeps its experiment if it cannot", async (t) => {
-  if (!existsSync(new URL("../../build/starter", import.meta.url))) return t.skip("this is a --quick build");
-  const page = await openExperiment(t, SMALL);
-  const kind = page.locator('[name="model.kind"]');
-  await page.route("**/cd-playground.js", (route) => route.abort());
-  await kind.selectOption("boltzmann");
-  await page.getByText("The rest of the playground could not be loaded").first().waitFor();
-  assert.equal(await trainToEnd(page), fingerprintInNode(SMALL));
-
-  await page.unroute("**/cd-playground.js");
-  const machine = { ...SMALL, model: { kind: "boltzmann", hidden: 1 } };
-  for (const experiment of [machine, SMALL]) {
-    await on(page, (playground, given) => Object.assign(playground, { experiment: given }).ready, experiment);
-    assert.equal(await trainToEnd(page), fingerprintInNode(experiment));
+test("the page paints its frame and the lesson's text while the module is held back", async (t) => {
+  for (const fragment of ["centring", fragmentOf(SMALL, { lesson: "centring" })]) {
+    const page = await visit(t, "about:blank");
+    const held = new Promise((resolve) => page.route(`**/${MODULE}`, resolve));
+    await page.goto(`${site.url}#${fragment}`, { waitUntil: "commit" });
+    await page.getByRole("heading", { name: "CD Playground" }).waitFor();
+    const text = await page.locator(".lesson > p:not(.chapter)").first().innerText();
+    assert.equal(await page.getByLabel("Lesson", { exact: true }).inputValue(), "centring");
+    assert.equal(await page.locator("canvas").count(), 0);
+    await (await held).continue();
+    await page.locator(".leading canvas").waitFor();
+    assert.ok(text.length > 100 && (await page.locator(".lesson").innerText()).includes(text));
   }
 });
 

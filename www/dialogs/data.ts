@@ -1,8 +1,7 @@
 // Own data: a file, pasted text or drawn patterns. Nothing changes until the user has seen what was read.
 import { html, nothing, type PropertyValues } from "lit";
 import { keepFile } from "../engine/assets.ts";
-import type { DataFile, Inspection } from "../engine/core.ts";
-import { wholeEngine } from "../engine/editions.ts";
+import { DataFile, drawnEdits, type Inspection } from "../engine/core.ts";
 import { define, field } from "../ui/element.ts";
 import "../ui/plot.ts";
 import { DialogPart } from "./dialog.ts";
@@ -49,8 +48,7 @@ class OwnData extends DialogPart {
     this.read = this.binarise = this.error = undefined;
   }
 
-  private async inspect(name: string, bytes: Uint8Array): Promise<void> {
-    const { DataFile } = (await wholeEngine()).core;
+  private inspect(name: string, bytes: Uint8Array): void {
     this.forget();
     const file = new DataFile(bytes);
     this.read = { name, bytes, file, inspection: file.inspect() };
@@ -87,10 +85,7 @@ class OwnData extends DialogPart {
   protected override render(): unknown {
     const way = this.way ?? "file";
     const useDrawing = ({ pixels, width, height }: Drawing) =>
-      this.attempt(async () => {
-        const { drawnEdits } = (await wholeEngine()).core;
-        await this.apply((experiment) => drawnEdits(experiment, pixels, width, height));
-      });
+      this.attempt(() => this.apply((experiment) => drawnEdits(experiment, pixels, width, height)));
     const tab = (name: keyof typeof WAYS) =>
       html`<button aria-pressed=${name === way} @click=${() => {
         this.forget();

@@ -1,8 +1,8 @@
 import { html, nothing, type PropertyValues } from "lit";
+import { titleOf } from "../ui/downloads.ts";
 import { define } from "../ui/element.ts";
 import { allControls } from "../ui/settings.ts";
 import { checkbox, DialogPart, reachWarning } from "./dialog.ts";
-import { titleOf } from "./downloads.ts";
 import { SNIPPETS } from "./snippets.ts";
 
 const HEIGHT = 450;

@@ -1,8 +1,8 @@
 import { html } from "lit";
+import { saveExperiment, saveModel, savePage, savePanel, saveTraces } from "../ui/downloads.ts";
 import { count, define } from "../ui/element.ts";
 import { swatch } from "../ui/icons.ts";
 import { DialogPart } from "./dialog.ts";
-import { saveExperiment, saveModel, savePage, savePanel, saveTraces } from "./downloads.ts";
 import { chooseFile, importFile } from "./files.ts";
 
 function row(name: unknown, ...buttons: unknown[]): unknown {

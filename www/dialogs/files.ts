@@ -1,6 +1,6 @@
 // Files that the user brings. They are read here and sent nowhere.
-import { keepFile } from "../engine/assets.ts";
-import { wholeEngine } from "../engine/editions.ts";
+import { keepFile, loadCore } from "../engine/assets.ts";
+import { importModel, Lab, maxFileBytes } from "../engine/core.ts";
 import type { Store, Study } from "../state/store.ts";
 
 export function chooseFile(use: (file: File) => void, accept = ""): void {
@@ -10,7 +10,7 @@ export function chooseFile(use: (file: File) => void, accept = ""): void {
 }
 
 export async function readBytes(file: File): Promise<Uint8Array> {
-  const { maxFileBytes } = (await wholeEngine()).core;
+  await loadCore();
   if (file.size > maxFileBytes()) {
     throw new Error(
       `${file.name} is ${Math.ceil(file.size / 1e6)} MB; a file may be at most ${maxFileBytes() / 1e6} MB.`,
@@ -31,7 +31,6 @@ export async function supplyData(store: Store, file: File): Promise<void> {
   try {
     const bytes = await readBytes(file);
     // Refuses the wrong file before it is kept.
-    const { Lab } = (await wholeEngine()).core;
     new Lab(experiment, bytes).free();
     keepFile(needs.name, bytes);
     await store.open(experiment, view);
@@ -40,11 +39,7 @@ export async function supplyData(store: Store, file: File): Promise<void> {
   }
 }
 
-async function readModel(
-  { opened, data }: Study,
-  bytes: Uint8Array,
-): Promise<{ edits: string; notes: string[] }> {
-  const { Lab, importModel } = (await wholeEngine()).core;
+function readModel({ opened, data }: Study, bytes: Uint8Array): { edits: string; notes: string[] } {
   const lab = new Lab(opened.experiment, data);
   try {
     return importModel(lab, bytes);
@@ -65,7 +60,7 @@ export async function importFile(store: Store, file: File): Promise<void> {
       return;
     }
     if (!store.study) throw new Error("Open an experiment first: a model needs data of its own width.");
-    const { edits, notes } = await readModel(store.study, bytes);
+    const { edits, notes } = readModel(store.study, bytes);
     if (await store.edit(edits, { at: 0 })) return;
     store.notice = [`Every run now starts from the model in ${file.name}.`, ...notes].join(" ");
     store.wake();

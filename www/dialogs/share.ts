@@ -1,9 +1,9 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import qrcode from "qrcode-generator";
+import { saveExperiment, savePage } from "../ui/downloads.ts";
 import { count, define } from "../ui/element.ts";
 import { checkbox, DialogPart, reachWarning } from "./dialog.ts";
-import { saveExperiment, savePage } from "./downloads.ts";
 
 /** Some mail and chat tools cut longer links. */
 const SAFE_LENGTH = 2000;

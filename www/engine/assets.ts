@@ -1,9 +1,9 @@
 // The WebAssembly module and the data sets. Both travel inside scripts, which no host or sandbox blocks.
-import { wasm } from "virtual:assets";
+import { moduleName } from "virtual:assets";
 import { instantiate, type Opened } from "./core.ts";
 
 declare global {
-  /** Data scripts and offline pages put their bytes here, gzipped, in base64. */
+  /** The module and the data sets that have arrived, by name: gzipped, in base64. */
   var cdPlaygroundData: Record<string, string> | undefined;
 }
 
@@ -14,6 +14,34 @@ const scriptAddress = (document.currentScript as HTMLScriptElement | null)?.src 
 export const siteAddress = /^(https?|file):/.test(scriptAddress)
   ? new URL(".", scriptAddress).href
   : undefined;
+
+/** A download that failed, and may succeed if it is tried again. */
+export class DownloadError extends Error {}
+
+function carried(name: string): string | undefined {
+  return new Map(Object.entries(globalThis.cdPlaygroundData ?? {})).get(name);
+}
+
+/** Runs the script at `address`, unless what it carries under `name` is here already. */
+async function download(name: string, address: () => URL, what: string): Promise<Uint8Array<ArrayBuffer>> {
+  if (!carried(name)) {
+    const script = Object.assign(document.createElement("script"), { src: address().href });
+    await new Promise((resolve) => {
+      script.onload = script.onerror = resolve;
+      document.head.append(script);
+    });
+    script.remove();
+  }
+  const base64 = carried(name);
+  if (!base64) throw new DownloadError(`${what} could not be loaded from ${address()}.`);
+  return unpack(base64);
+}
+
+/** The text of cd-playground.js: the module, and then this script. */
+export function standaloneScript(): string {
+  const module = `(self.cdPlaygroundData ??= {})["${moduleName}"] = "${carried(moduleName)}";`;
+  return `${module}\n(${cdPlaygroundScript})();`;
+}
 
 async function unpack(base64: string): Promise<Uint8Array<ArrayBuffer>> {
   const binary = atob(base64);
@@ -39,7 +67,7 @@ const FORBIDDEN =
 
 async function compile(): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== "object" || typeof DecompressionStream !== "function") throw new Error(TOO_OLD);
-  const bytes = await unpack(wasm);
+  const bytes = await download(moduleName, () => new URL(`${moduleName}.js`, siteAddress), "The engine");
   try {
     const module = await WebAssembly.compile(bytes);
     await instantiate({ module_or_path: module });
@@ -56,7 +84,10 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** Makes the core's exports callable. All elements and workers share the one module. */
 export function loadCore(): Promise<WebAssembly.Module> {
-  compiled ??= compile();
+  compiled ??= compile().catch((error) => {
+    compiled = undefined;
+    throw error;
+  });
   return compiled;
 }
 
@@ -68,25 +99,10 @@ export function keepFile(name: string, bytes: Uint8Array): void {
   ownFiles.set(name, bytes);
 }
 
-/** Resolves once the script has run or has failed to load. */
-export function addScript(src: string): Promise<void> {
-  return new Promise((resolve) => {
-    const script = Object.assign(document.createElement("script"), { src });
-    script.onload = script.onerror = () => {
-      script.remove();
-      resolve();
-    };
-    document.head.append(script);
-  });
-}
-
-async function loadScript(name: string, home: string | undefined): Promise<void> {
+function dataAddress(name: string, home: string | undefined): URL {
   const site = siteAddress ?? home;
   if (!site) throw new Error(`This file does not carry the data set "${name}". The full playground has it.`);
-  const address = new URL(`data/${encodeURIComponent(name)}.js`, site).href;
-  await addScript(address);
-  if (!globalThis.cdPlaygroundData?.[name])
-    throw new Error(`The data set "${name}" could not be loaded from ${address}.`);
+  return new URL(`data/${encodeURIComponent(name)}.js`, site);
 }
 
 /** The bytes, or nothing if they are a file that the user has yet to choose. `home` serves a bundled script. */
@@ -94,11 +110,10 @@ export async function findData(
   { kind, name }: NonNullable<Opened["needs"]>,
   home?: string,
 ): Promise<Uint8Array | undefined> {
-  const carried = () => new Map(Object.entries(globalThis.cdPlaygroundData ?? {})).get(name);
-  if (kind !== "bundled" && !carried()) return ownFiles.get(name);
+  if (kind !== "bundled" && !carried(name)) return ownFiles.get(name);
   let bytes = bundled.get(name);
   if (!bytes) {
-    bytes = (carried() ? Promise.resolve() : loadScript(name, home)).then(() => unpack(carried() ?? ""));
+    bytes = download(name, () => dataAddress(name, home), `The data set "${name}"`);
     bundled.set(name, bytes);
     bytes.catch(() => bundled.delete(name));
   }

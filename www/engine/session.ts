@@ -1,6 +1,5 @@
 // One experiment in training: its runs on the pool's seats, and their gathered results.
-import type { About, Lab, Results } from "./core.ts";
-import type { Engine } from "./editions.ts";
+import { type About, type Lab, Results } from "./core.ts";
 import type { Crash, Listener, Pool, Seat } from "./pool.ts";
 import type { Answer, Question, Reply } from "./protocol.ts";
 
@@ -41,7 +40,6 @@ export class Session implements Listener {
   /** Rises with every report. */
   version = 0;
   halted = false;
-  private pool: Pool;
   private id: number;
   private seats: Set<Seat>;
   private until = 0;
@@ -49,14 +47,13 @@ export class Session implements Listener {
   private jobs = new Map<number, { seat: Seat; asker: Asker; question: Question; held: boolean }>();
 
   constructor(
-    { core, pool }: Engine,
+    private pool: Pool,
     lab: Lab,
     private source: Source,
     private observer: Observer,
   ) {
-    this.pool = pool;
     this.about = lab.about();
-    this.results = new core.Results(lab);
+    this.results = new Results(lab);
     const costs = Array.from({ length: this.about.tasks }, (_, task) => lab.task(task).cost);
     this.updateCost = costs.reduce((sum, cost) => sum + cost, 1) / Math.max(this.about.updates, 1);
     this.tasks = pool.deal(costs).map((seat) => ({ seat, update: -1, ended: false }));

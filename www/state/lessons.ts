@@ -20,9 +20,16 @@ export function findLesson(name: string | undefined): Lesson | undefined {
   return course.find((lesson) => lesson.name === name);
 }
 
+const SHORT_FORM = /^#?([a-z][a-z\d-]*)(?:\/(\d+))?$/;
+
+/** The lesson that a link or a name asks for. This needs no module, so its text can be shown early. */
+export function lessonNamedBy(text: string): string | undefined {
+  return (SHORT_FORM.exec(text.trim()) ?? /(?:^|[#&])view\.lesson=([a-z\d-]+)/.exec(text))?.[1];
+}
+
 /** The experiment that `name` or `name/2` stands for. Nothing, if the text is not of that form. */
 export function lessonExperiment(text: string): { experiment: string; view: View } | undefined {
-  const [, name, number = "1"] = /^#?([a-z][a-z\d-]*)(?:\/(\d+))?$/.exec(text.trim()) ?? [];
+  const [, name, number = "1"] = SHORT_FORM.exec(text.trim()) ?? [];
   if (!name) return undefined;
   const lesson = findLesson(name);
   if (!lesson) {

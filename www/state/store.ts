@@ -7,17 +7,17 @@ import {
   type Edit,
   edit,
   form,
-  type Lab,
+  Lab,
   link,
   messageOf,
   type Opened,
   open,
 } from "../engine/core.ts";
-import { type Engine, engineFor } from "../engine/editions.ts";
 import { Player } from "../engine/player.ts";
+import { Pool } from "../engine/pool.ts";
 import { Session } from "../engine/session.ts";
 import { Board, type Focus } from "./board.ts";
-import { lessonExperiment } from "./lessons.ts";
+import { lessonExperiment, lessonNamedBy } from "./lessons.ts";
 
 /** Milliseconds between frames: usually, and when training needs every core. */
 const TICK = 30;
@@ -103,6 +103,7 @@ export class Store {
 
   /** Opens JSON, a link or a lesson's name. Resolves to the refusal, if there is one. */
   open(text: string, overrides: View = {}, edits: Edit[] = []): Promise<string | undefined> {
+    if (!this.started) this.view = { lesson: lessonNamedBy(text) ?? overrides.lesson };
     return this.change(undefined, async () => {
       const lesson = lessonExperiment(text);
       let opened = open(lesson?.experiment ?? text);
@@ -237,7 +238,7 @@ export class Store {
   private async adopt(opened: Opened, view: View, start: () => Start, afresh = false): Promise<void> {
     this.loading = true;
     this.outside.redraw();
-    const engine = await engineFor(opened);
+    const pool = Pool.shared(await loadCore());
     const data = opened.needs && (await findData(opened.needs, this.outside.dataHome()));
     if (this.closed) return;
     if (opened.needs && !data) {
@@ -245,7 +246,7 @@ export class Store {
       return;
     }
     const sections = form(opened.experiment);
-    const lab = new engine.core.Lab(opened.experiment, data);
+    const lab = new Lab(opened.experiment, data);
     try {
       const before = this.study;
       const about = lab.about();
@@ -254,7 +255,7 @@ export class Store {
       const kept = same && !afresh && !before.session.halted;
       // Closed first, so that a worker stuck in the old one can be replaced with nothing lost.
       if (!kept) before?.session.close();
-      const training = kept ? before : this.train(engine, lab, { experiment: opened.experiment, data });
+      const training = kept ? before : this.train(pool, lab, { experiment: opened.experiment, data });
       this.study = { ...training, opened, data, about, sections };
       this.view = view;
       this.waiting = undefined;
@@ -272,8 +273,8 @@ export class Store {
     }
   }
 
-  private train(engine: Engine, lab: Lab, source: { experiment: string; data?: Uint8Array }) {
-    const session = new Session(engine, lab, source, {
+  private train(pool: Pool, lab: Lab, source: { experiment: string; data?: Uint8Array }) {
+    const session = new Session(pool, lab, source, {
       changed: () => this.schedule(TICK),
       failed: (message) => this.report(message),
       notify: (message) => {

@@ -44,6 +44,15 @@ function placeIn(lesson: Lesson, store: Store, study: Study): { index: number; c
   return { index, changed: false };
 }
 
+/** The lesson's text alone, until its experiment has opened. */
+export function lessonPreview(store: Store): unknown {
+  const lesson = findLesson(store.view.lesson);
+  if (!lesson) return nothing;
+  return html`<article class="lesson">
+    <p class="chapter">${lesson.chapter}</p><h2>${lesson.title}</h2>${unsafeHTML(lesson.html)}
+  </article>`;
+}
+
 export function lessonText(store: Store, study: Study): unknown {
   const lesson = findLesson(store.view.lesson);
   const { title, note } = study.opened;

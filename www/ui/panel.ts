@@ -1,10 +1,10 @@
 // One panel: its heading and options, and a column for each run. Nothing here knows a panel by name.
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { savePanel } from "../dialogs/downloads.ts";
 import type { Control, Panel } from "../engine/core.ts";
 import type { Cell } from "../state/board.ts";
 import type { Store, Study } from "../state/store.ts";
+import { savePanel } from "./downloads.ts";
 import "./animator.ts";
 import "./control.ts";
 import { type Context, count } from "./element.ts";

@@ -5,11 +5,12 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Panel } from "../engine/core.ts";
 import { findLesson } from "../state/lessons.ts";
 import type { Study } from "../state/store.ts";
-import { ContextPart, define } from "./element.ts";
-import { icon } from "./icons.ts";
-import { focusPicker, panelBody, panelTools } from "./panel.ts";
-import { chosenSettings } from "./settings.ts";
-import { messages, picker, transport } from "./transport.ts";
+import { ContextPart, define } from "../ui/element.ts";
+import { icon } from "../ui/icons.ts";
+import { focusPicker, panelBody, panelTools } from "../ui/panel.ts";
+import { chosenSettings } from "../ui/settings.ts";
+import { picker, transport } from "../ui/transport.ts";
+import { messages } from "./messages.ts";
 
 /** More panels than this are a list, not tabs. */
 const MOST_TABS = 6;

@@ -9,12 +9,13 @@ import { importFile, isData, supplyData } from "../dialogs/files.ts";
 import "../dialogs/share.ts";
 import { freshSeed } from "../engine/core.ts";
 import type { Study } from "../state/store.ts";
-import { ContextPart, count, define, field } from "./element.ts";
-import { icon, iconButton, swatch } from "./icons.ts";
-import { lessonPicker, lessonText } from "./lesson.ts";
-import { focusPicker, panelSection } from "./panel.ts";
-import { chosenSettings, settings, TOOLBAR_PATHS } from "./settings.ts";
-import { messages, speedPicker, transport } from "./transport.ts";
+import { ContextPart, count, define, field } from "../ui/element.ts";
+import { icon, iconButton, swatch } from "../ui/icons.ts";
+import { lessonPicker, lessonPreview, lessonText } from "../ui/lesson.ts";
+import { focusPicker, panelSection } from "../ui/panel.ts";
+import { chosenSettings, settings, TOOLBAR_PATHS } from "../ui/settings.ts";
+import { speedPicker, transport } from "../ui/transport.ts";
+import { messages } from "./messages.ts";
 
 const DIALOGS = {
   share: "Share this experiment",
@@ -94,12 +95,12 @@ class Page extends ContextPart {
     const busy = store.loading || Boolean(study?.player.busy || study?.board.busy);
     return html`<header>
         <h1>CD Playground</h1>
-        ${store.started ? guard([store.view, store.problem], () => lessonPicker(store)) : nothing}
+        ${guard([store.view, store.problem], () => lessonPicker(store))}
         <div class="openers">${opener("share", "Share")}${opener("embed", "Embed")}${opener("export", "Export")}</div>
       </header>
-      <main data-busy=${busy} class=${store.loading ? "loading" : ""}>
+      <main data-busy=${busy} class=${study && store.loading ? "loading" : ""}>
         <div class="bar">${study ? transport(store, study) : nothing}${study ? this.renderTools(study) : nothing}${messages(store)}</div>
-        ${study ? this.renderStudy(study) : nothing}
+        ${study ? this.renderStudy(study) : store.problem || store.waiting ? nothing : this.renderFrame()}
       </main>
       ${study && this.dialog ? this.renderDialog(this.dialog, study) : nothing}`;
   }
@@ -117,6 +118,19 @@ class Page extends ContextPart {
         }}>Fork</button>
       ${speedPicker(store)} ${chosenSettings(store, ["seed"])} ${iconButton("again", "New seed", reseed)}
       ${chosenSettings(store, ["repeats"])}
+    </div>`;
+  }
+
+  /** What can be shown while the module or the data is on its way. */
+  private renderFrame(): unknown {
+    return html`<div class="workspace">
+      <div class="stage">
+        <div class="story">
+          <div class="spotlight"><div class="leading placeholder"></div></div>
+          ${lessonPreview(this.context.store)}
+        </div>
+      </div>
+      <div class="settings"></div>
     </div>`;
   }
 

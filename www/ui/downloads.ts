@@ -1,6 +1,6 @@
 // Files that the user takes away.
-import { drawSheet, type Panel, type View } from "../engine/core.ts";
-import { wholeEngine } from "../engine/editions.ts";
+import { standaloneScript } from "../engine/assets.ts";
+import { drawSheet, exportModel, type Panel, sheetSvg, type View } from "../engine/core.ts";
 import { offlinePage } from "../offline.ts";
 import { findLesson } from "../state/lessons.ts";
 import type { Store, Study } from "../state/store.ts";
@@ -39,7 +39,6 @@ export async function savePanel(store: Store, panel: Panel, format: "svg" | "png
   const surface = { width: alone ? 720 : 340, height: alone ? 400 : 230, ratio: 2, dark: false };
   const columns = figures.length === 4 ? 2 : 3;
   if (format === "svg") {
-    const { sheetSvg } = (await wholeEngine()).core;
     save(store, `-${panel.id}.svg`, sheetSvg(figures, columns, surface), "image/svg+xml");
     return;
   }
@@ -61,14 +60,13 @@ export function saveExperiment(store: Store): void {
 export async function saveModel(store: Store, run: number): Promise<void> {
   const { session } = studyOf(store);
   const result = await session.result(session.taskOf(store.focus.variant, run, store.focus.repeat));
-  const { exportModel } = (await wholeEngine()).core;
   save(store, `-run-${run + 1}.npz`, exportModel(result).slice(), "application/zip");
 }
 
 export async function savePage(store: Store, home: string, view: View = store.view): Promise<void> {
   const { opened, data } = studyOf(store);
   const page = await offlinePage({
-    script: (await wholeEngine()).script(),
+    script: standaloneScript(),
     experiment: opened.experiment,
     view,
     title: titleOf(store),
