@@ -34,7 +34,7 @@ const markdown = new Marked({
         const [raw] = /^P?CD-\w+/.exec(source) ?? [];
         return raw ? { type: "rule", raw } : undefined;
       },
-      renderer: ({ raw }) => `<span class="whole">${raw}</span>`,
+      renderer: ({ raw }) => `<span class="nowrap">${raw}</span>`,
     },
     {
       name: "formula",
@@ -47,7 +47,7 @@ const markdown = new Marked({
       renderer({ formula, stop, displayMode }) {
         const math = katex.renderToString(formula, { displayMode, output: "mathml" });
         // A line must not start with the punctuation that follows a formula.
-        return stop ? `<span class="whole">${math}${stop}</span>` : math;
+        return stop ? `<span class="nowrap">${math}${stop}</span>` : math;
       },
     },
   ],

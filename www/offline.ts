@@ -21,7 +21,7 @@ export function escapeHtml(text: string): string {
     .replaceAll('"', "&quot;");
 }
 
-/** These sequences would end or derail an inline script. They occur only in strings and patterns. */
+/** These sequences would end or corrupt an inline script. They occur only in strings and patterns. */
 function inlineScript(code: string): string {
   return `<script>${code.replace(/<(?=\/script|!--)/gi, "\\x3C")}</script>`;
 }

@@ -105,7 +105,7 @@ export class Playground extends LitElement {
   }
 
   pause(): Promise<void> {
-    return this.#whenReady((store) => store.steer((player) => player.pause()));
+    return this.#whenReady((store) => store.withPlayer((player) => player.pause()));
   }
 
   reset(): Promise<void> {
@@ -113,11 +113,11 @@ export class Playground extends LitElement {
   }
 
   step(updates = 1): Promise<void> {
-    return this.#whenReady((store) => store.steer((player) => player.seek(player.position + updates)));
+    return this.#whenReady((store) => store.withPlayer((player) => player.seek(player.position + updates)));
   }
 
   seek(update: number): Promise<void> {
-    return this.#whenReady((store) => store.steer((player) => player.seek(update)));
+    return this.#whenReady((store) => store.withPlayer((player) => player.seek(update)));
   }
 
   /** Each run's trace and parameters so far, as in the command line's `results`. */
@@ -156,8 +156,8 @@ export class Playground extends LitElement {
 
     prefersDark.addEventListener("change", () => this.requestUpdate(), { signal });
     if (this.mode === "page") return;
-    const watcher = new IntersectionObserver((entries) => store.rest(!entries.at(-1)?.isIntersecting));
-    store.rest(true);
+    const watcher = new IntersectionObserver((entries) => store.suspend(!entries.at(-1)?.isIntersecting));
+    store.suspend(true);
     watcher.observe(this);
     signal.addEventListener("abort", () => watcher.disconnect());
   }
@@ -201,7 +201,7 @@ export class Playground extends LitElement {
     return siteAddress.startsWith("file:") ? `${siteAddress}index.html` : siteAddress;
   }
 
-  /** A link in the address bar speaks for itself. */
+  /** Attributes do not override a link in the address bar. */
   #overrides(fragment: string): View {
     if (fragment) return {};
     const view = { ...this.view };

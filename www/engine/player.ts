@@ -2,20 +2,20 @@
 import type { Session } from "./session.ts";
 
 /** At speed 1, an experiment takes this long if the machine can keep up. */
-const STORY_SECONDS = 10;
+const PLAY_SECONDS = 10;
 /** No run is sent more than this much work ahead of the slowest, so that curves grow side by side. */
 const LEAD_SECONDS = 0.4;
 /** What a slow machine does in a second. Waiting for the measured pace to build up would idle the workers. */
-const LEAST_OPERATIONS = 1e9;
+const MIN_OPERATIONS_PER_SECOND = 1e9;
 
 export class Player {
   playing = false;
-  /** Whether the machine, not the pace, is what holds training back. */
-  straining = false;
+  /** Whether the machine, not the pace, limits training. */
+  saturated = false;
   /** The update that the user is at, or is waiting for. */
   private cursor = 0;
-  /** Whether the cursor moves with the fastest run, as it does while the others draw level after a pause. */
-  private levelling = false;
+  /** Whether the cursor moves with the fastest run, as it does while the others catch up after a pause. */
+  private followsFastest = false;
   private needsEnd = false;
   private updatesPerSecond = 0;
   private last = { time: performance.now(), reached: 0 };
@@ -32,7 +32,7 @@ export class Player {
   }
 
   /** Whether the runs are still on their way to the cursor, so that their latest state is the one to show. */
-  get chasing(): boolean {
+  get showsLatest(): boolean {
     return !this.session.finished && this.position >= this.session.slowest && (this.playing || this.waiting);
   }
 
@@ -52,18 +52,18 @@ export class Player {
 
   play(): void {
     this.playing = true;
-    this.levelling = false;
+    this.followsFastest = false;
     this.last.time = performance.now();
   }
 
   pause(): void {
-    this.levelling ||= this.chasing && !this.needsEnd;
+    this.followsFastest ||= this.showsLatest && !this.needsEnd;
     this.playing = false;
-    this.level();
+    this.followFastest();
   }
 
   seek(update: number): void {
-    this.playing = this.levelling = false;
+    this.playing = this.followsFastest = false;
     this.cursor = Math.min(Math.max(Math.round(update) || 0, 0), this.session.about.updates);
   }
 
@@ -82,20 +82,20 @@ export class Player {
     this.updatesPerSecond += (rate - this.updatesPerSecond) * Math.min(seconds / LEAD_SECONDS, 1);
     this.last = { time, reached };
 
-    const pace = Math.max(this.updatesPerSecond, LEAST_OPERATIONS / session.updateCost);
-    const leash = Math.min(reached + 2 + Math.ceil(pace * LEAD_SECONDS), updates);
-    this.straining = this.position > leash;
+    const pace = Math.max(this.updatesPerSecond, MIN_OPERATIONS_PER_SECOND / session.updateCost);
+    const limit = Math.min(reached + 2 + Math.ceil(pace * LEAD_SECONDS), updates);
+    this.saturated = this.position > limit;
     if (this.playing) {
-      const paced = this.cursor + Math.max(updates / STORY_SECONDS, 1) * speed * seconds;
-      this.straining = paced > leash && reached < updates;
-      this.cursor = Math.max(this.cursor, Math.min(paced, leash));
+      const paced = this.cursor + Math.max(updates / PLAY_SECONDS, 1) * speed * seconds;
+      this.saturated = paced > limit && reached < updates;
+      this.cursor = Math.max(this.cursor, Math.min(paced, limit));
     }
-    this.level();
+    this.followFastest();
     if (this.atEnd || session.halted) this.playing = false;
-    session.train(Math.min(this.needsEnd ? updates : this.position, leash));
+    session.train(Math.min(this.needsEnd ? updates : this.position, limit));
   }
 
-  private level(): void {
-    if (this.levelling) this.cursor = this.session.fastest;
+  private followFastest(): void {
+    if (this.followsFastest) this.cursor = this.session.fastest;
   }
 }

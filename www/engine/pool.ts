@@ -1,9 +1,9 @@
 // The workers that every element on a page shares. They start when needed and stop with the last element.
 import { workerScript } from "virtual:assets";
-import { Host } from "./host.ts";
-import type { Notice, Reply, Request } from "./protocol.ts";
+import type { Reply, Request, WorkerStatus } from "./protocol.ts";
+import { Scheduler } from "./scheduler.ts";
 
-const MOST_WORKERS = 8;
+const MAX_WORKERS = 8;
 const START_TIMEOUT = 15_000;
 /** One huge update cannot be interrupted. A worker that stays in an unwanted one this long is replaced. */
 const CLOSE_TIMEOUT = 1000;
@@ -18,17 +18,17 @@ export interface Crash {
 }
 
 export interface Listener {
-  hear(reply: Reply): void;
-  /** The seat has lost all that it held. */
-  recover(seat: Seat, crash: Crash): void;
+  receive(reply: Reply): void;
+  /** The slot has lost all that it held. */
+  recover(slot: WorkerSlot, crash: Crash): void;
 }
 
 let scriptAddress: string | undefined;
 
 /** One place in the pool: a worker, or the main thread where workers are forbidden. */
-export class Seat {
+export class WorkerSlot {
   private worker?: Worker;
-  private local?: Host;
+  private local?: Scheduler;
   /** Requests held back until the worker is known to have started. */
   private held?: Request[];
   private timeout?: ReturnType<typeof setTimeout>;
@@ -42,7 +42,7 @@ export class Seat {
     if (!this.worker && !this.local) this.start();
     if (this.held) this.held.push(request);
     else if (this.worker) this.post(this.worker, request);
-    // Later, as with a worker: the sender must not hear a reply before it has finished sending.
+    // Later, as with a worker: the sender must not get a reply before it has finished sending.
     else queueMicrotask(() => this.local?.receive(request));
   }
 
@@ -81,11 +81,11 @@ export class Seat {
     try {
       scriptAddress ??= URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" }));
       this.worker = new Worker(scriptAddress);
-      this.worker.onmessage = ({ data }: MessageEvent<Reply | Notice>) => {
+      this.worker.onmessage = ({ data }: MessageEvent<Reply | WorkerStatus>) => {
         if (data === "ready") this.release();
         else if (data === "unusable") this.fallBack();
         else if (data.type === "closed") this.closed(data.session);
-        else this.hear(data);
+        else this.receive(data);
       };
       this.worker.onerror = (event) => {
         event.preventDefault();
@@ -110,14 +110,14 @@ export class Seat {
     const held = this.held;
     this.stop();
     this.held = held;
-    this.local = new Host((reply) => this.hear(reply));
+    this.local = new Scheduler((reply) => this.receive(reply));
     this.pool.size = 1;
     this.release();
   }
 
-  private hear(reply: Reply): void {
+  private receive(reply: Reply): void {
     if (reply.type === "crashed") this.crash(reply);
-    else this.pool.listeners.get(reply.session)?.hear(reply);
+    else this.pool.listeners.get(reply.session)?.receive(reply);
   }
 
   private crash(cause: Omit<Crash, "replaced">): void {
@@ -132,9 +132,9 @@ let serial = 0;
 
 export class Pool {
   readonly listeners = new Map<number, Listener>();
-  size = Math.min(navigator.hardwareConcurrency || 2, MOST_WORKERS);
-  private seats = Array.from({ length: this.size }, () => new Seat(this));
-  private dealt = 0;
+  size = Math.min(navigator.hardwareConcurrency || 2, MAX_WORKERS);
+  private slots = Array.from({ length: this.size }, () => new WorkerSlot(this));
+  private assigned = 0;
 
   private constructor(readonly module: WebAssembly.Module) {}
 
@@ -148,27 +148,27 @@ export class Pool {
     return ++serial;
   }
 
-  /** A seat for each task: dearest first, each to the least loaded. */
-  deal(costs: number[]): Seat[] {
-    const seats = this.seats.slice(0, this.size);
-    // Start further along each time, so that elements with one run each do not crowd one worker.
-    seats.push(...seats.splice(0, this.dealt % seats.length));
-    this.dealt += costs.length;
-    const loads = seats.map(() => 0);
-    const dealt: Seat[] = new Array(costs.length);
+  /** A slot for each task: costliest first, each to the least loaded. */
+  assign(costs: number[]): WorkerSlot[] {
+    const slots = this.slots.slice(0, this.size);
+    // Start further along each time, so that elements with one run each do not all use one worker.
+    slots.push(...slots.splice(0, this.assigned % slots.length));
+    this.assigned += costs.length;
+    const loads = slots.map(() => 0);
+    const assigned: WorkerSlot[] = new Array(costs.length);
     for (const [task, cost] of [...costs.entries()].sort((a, b) => b[1] - a[1])) {
-      const lightest = loads.indexOf(Math.min(...loads));
-      loads[lightest] += Math.max(cost, 1);
-      dealt[task] = seats[lightest];
+      const leastLoaded = loads.indexOf(Math.min(...loads));
+      loads[leastLoaded] += Math.max(cost, 1);
+      assigned[task] = slots[leastLoaded];
     }
-    return dealt;
+    return assigned;
   }
 
   leave(session: number): void {
     this.listeners.delete(session);
-    // An edit closes one session and opens the next in the same breath, and keeps the workers.
+    // An edit closes one session and opens the next at once, and keeps the workers.
     setTimeout(() => {
-      if (this.listeners.size === 0) for (const seat of this.seats) seat.stop();
+      if (this.listeners.size === 0) for (const slot of this.slots) slot.stop();
     });
   }
 }

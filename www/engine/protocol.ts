@@ -1,4 +1,4 @@
-// What the page and a host say to each other. A session's number is never reused, so a stale reply finds no listener.
+// What the page and a scheduler say to each other. A session's number is never reused, so a stale reply finds no listener.
 import type { Figure, Progress, Query } from "./core.ts";
 
 export type Question =
@@ -29,4 +29,4 @@ export type Reply = { session: number } & (
 );
 
 /** What a worker says of itself. */
-export type Notice = "ready" | "unusable" | { type: "closed"; session: number };
+export type WorkerStatus = "ready" | "unusable" | { type: "closed"; session: number };

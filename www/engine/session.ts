@@ -1,9 +1,9 @@
-// One experiment in training: its runs on the pool's seats, and their gathered results.
+// One experiment in training: its runs on the pool's slots, and their gathered results.
 import { type About, type Lab, Results } from "./core.ts";
-import type { Crash, Listener, Pool, Seat } from "./pool.ts";
+import type { Crash, Listener, Pool, WorkerSlot } from "./pool.ts";
 import type { Answer, Question, Reply } from "./protocol.ts";
 
-const MOST_CRASHES = 3;
+const MAX_CRASHES = 3;
 
 export interface Source {
   experiment: string;
@@ -17,14 +17,14 @@ export interface Observer {
 }
 
 /** Exactly one of `answered` and `refused` is called, unless the question is cancelled. */
-export interface Asker {
+export interface JobCallbacks {
   answered(answer: Answer): void;
   refused(message: string): void;
   working?(fraction: number): void;
 }
 
 interface TaskState {
-  seat: Seat;
+  slot: WorkerSlot;
   /** -1 until the first report. */
   update: number;
   ended: boolean;
@@ -41,10 +41,13 @@ export class Session implements Listener {
   version = 0;
   halted = false;
   private id: number;
-  private seats: Set<Seat>;
+  private slots: Set<WorkerSlot>;
   private until = 0;
   private crashes = 0;
-  private jobs = new Map<number, { seat: Seat; asker: Asker; question: Question; held: boolean }>();
+  private jobs = new Map<
+    number,
+    { slot: WorkerSlot; callbacks: JobCallbacks; question: Question; held: boolean }
+  >();
 
   constructor(
     private pool: Pool,
@@ -56,11 +59,11 @@ export class Session implements Listener {
     this.results = new Results(lab);
     const costs = Array.from({ length: this.about.tasks }, (_, task) => lab.task(task).cost);
     this.updateCost = costs.reduce((sum, cost) => sum + cost, 1) / Math.max(this.about.updates, 1);
-    this.tasks = pool.deal(costs).map((seat) => ({ seat, update: -1, ended: false }));
-    this.seats = new Set(this.tasks.map(({ seat }) => seat));
+    this.tasks = pool.assign(costs).map((slot) => ({ slot, update: -1, ended: false }));
+    this.slots = new Set(this.tasks.map(({ slot }) => slot));
     this.id = pool.nextNumber();
     pool.listeners.set(this.id, this);
-    for (const seat of this.seats) this.open(seat);
+    for (const slot of this.slots) this.open(slot);
   }
 
   get finished(): boolean {
@@ -70,13 +73,13 @@ export class Session implements Listener {
   /** The update that every run still going has reached. */
   get slowest(): number {
     return this.tasks.reduce(
-      (least, task) => (task.ended ? least : Math.min(least, task.update)),
+      (min, task) => (task.ended ? min : Math.min(min, task.update)),
       this.about.updates,
     );
   }
 
   get fastest(): number {
-    return this.tasks.reduce((most, task) => Math.max(most, task.update), 0);
+    return this.tasks.reduce((max, task) => Math.max(max, task.update), 0);
   }
 
   taskOf(variant: number, run: number, repeat: number): number {
@@ -86,17 +89,17 @@ export class Session implements Listener {
   train(until: number): void {
     if (until === this.until || this.halted) return;
     this.until = until;
-    for (const seat of this.seats) seat.send({ type: "train", session: this.id, until });
+    for (const slot of this.slots) slot.send({ type: "train", session: this.id, until });
   }
 
   /** Returns a function that cancels the question. */
-  ask(question: Question, asker: Asker): () => void {
+  ask(question: Question, callbacks: JobCallbacks): () => void {
     const job = this.pool.nextNumber();
-    const { seat } = this.tasks["task" in question ? question.task : 0];
-    this.jobs.set(job, { seat, asker, question, held: false });
-    seat.send({ type: "ask", session: this.id, job, question });
+    const { slot } = this.tasks["task" in question ? question.task : 0];
+    this.jobs.set(job, { slot, callbacks, question, held: false });
+    slot.send({ type: "ask", session: this.id, job, question });
     return () => {
-      if (this.jobs.delete(job)) seat.send({ type: "cancel", session: this.id, job });
+      if (this.jobs.delete(job)) slot.send({ type: "cancel", session: this.id, job });
     };
   }
 
@@ -114,7 +117,7 @@ export class Session implements Listener {
     this.results.free();
   }
 
-  hear(reply: Reply): void {
+  receive(reply: Reply): void {
     if (reply.type === "progress") {
       for (const progress of reply.progress) {
         this.results.add(progress);
@@ -124,53 +127,53 @@ export class Session implements Listener {
       this.version++;
       this.askAgain();
     } else if (reply.job !== undefined) {
-      const asker = this.jobs.get(reply.job)?.asker;
-      if (reply.type === "working") asker?.working?.(reply.fraction);
+      const callbacks = this.jobs.get(reply.job)?.callbacks;
+      if (reply.type === "working") callbacks?.working?.(reply.fraction);
       else this.jobs.delete(reply.job);
-      if (reply.type === "answer") asker?.answered(reply.answer);
-      if (reply.type === "refused") asker?.refused(reply.message);
+      if (reply.type === "answer") callbacks?.answered(reply.answer);
+      if (reply.type === "refused") callbacks?.refused(reply.message);
     } else if (reply.type === "refused") {
       this.fail(reply.message);
     }
     this.observer.changed();
   }
 
-  recover(seat: Seat, crash: Crash): void {
-    if (!this.seats.has(seat)) return;
+  recover(slot: WorkerSlot, crash: Crash): void {
+    if (!this.slots.has(slot)) return;
     const blamed = (crash.session ?? this.id) === this.id;
-    if (!crash.replaced || (blamed && ++this.crashes > MOST_CRASHES)) {
+    if (!crash.replaced || (blamed && ++this.crashes > MAX_CRASHES)) {
       const remedy = crash.replaced ? "Try a smaller experiment." : "Reload the page to start again.";
       this.fail(`Training stopped because the engine failed (${crash.message}). ${remedy}`);
       return;
     }
     for (const [id, job] of this.jobs) {
-      job.held ||= job.seat === seat;
+      job.held ||= job.slot === slot;
       if (id !== crash.job) continue;
       this.jobs.delete(id);
-      job.asker.refused(`The engine failed while working this out (${crash.message}).`);
+      job.callbacks.refused(`The engine failed while working this out (${crash.message}).`);
     }
-    for (const task of this.tasks) if (task.seat === seat) Object.assign(task, { update: -1, ended: false });
-    this.open(seat);
+    for (const task of this.tasks) if (task.slot === slot) Object.assign(task, { update: -1, ended: false });
+    this.open(slot);
     this.observer.notify(
       `A worker stopped (${crash.message}). Another is replaying its runs; the results are the same.`,
     );
     this.observer.changed();
   }
 
-  /** Repeats the questions that a crash lost, once their seat has replayed its runs. */
+  /** Repeats the questions that a crash lost, once their slot has replayed its runs. */
   private askAgain(): void {
     for (const [id, job] of this.jobs) {
-      const behind = (task: TaskState) => task.seat === job.seat && !task.ended && task.update < this.until;
+      const behind = (task: TaskState) => task.slot === job.slot && !task.ended && task.update < this.until;
       if (!job.held || this.tasks.some(behind)) continue;
       job.held = false;
-      job.seat.send({ type: "ask", session: this.id, job: id, question: job.question });
+      job.slot.send({ type: "ask", session: this.id, job: id, question: job.question });
     }
   }
 
-  private open(seat: Seat): void {
-    const tasks = [...this.tasks.keys()].filter((task) => this.tasks[task].seat === seat);
-    seat.send({ type: "open", session: this.id, ...this.source, tasks });
-    seat.send({ type: "train", session: this.id, until: this.until });
+  private open(slot: WorkerSlot): void {
+    const tasks = [...this.tasks.keys()].filter((task) => this.tasks[task].slot === slot);
+    slot.send({ type: "open", session: this.id, ...this.source, tasks });
+    slot.send({ type: "train", session: this.id, until: this.until });
   }
 
   private fail(message: string): void {
@@ -181,9 +184,9 @@ export class Session implements Listener {
   private halt(reason: string): void {
     if (this.halted) return;
     this.halted = true;
-    for (const seat of this.seats) seat.send({ type: "close", session: this.id });
+    for (const slot of this.slots) slot.send({ type: "close", session: this.id });
     this.pool.leave(this.id);
-    for (const { asker } of this.jobs.values()) asker.refused(reason);
+    for (const { callbacks } of this.jobs.values()) callbacks.refused(reason);
     this.jobs.clear();
   }
 }

@@ -1,17 +1,17 @@
 // A worker's entry. Its first message is the compiled module; the rest are requests.
 import { initSync } from "./core.ts";
-import { Host } from "./host.ts";
-import type { Notice, Request } from "./protocol.ts";
+import type { Request, WorkerStatus } from "./protocol.ts";
+import { Scheduler } from "./scheduler.ts";
 
-const tell = (notice: Notice): void => self.postMessage(notice);
+const report = (notice: WorkerStatus): void => self.postMessage(notice);
 
 self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
   initSync({ module });
-  const host = new Host((reply) => self.postMessage(reply));
+  const scheduler = new Scheduler((reply) => self.postMessage(reply));
   self.onmessage = ({ data }: MessageEvent<Request>) => {
-    host.receive(data);
-    if (data.type === "close") tell({ type: "closed", session: data.session });
+    scheduler.receive(data);
+    if (data.type === "close") report({ type: "closed", session: data.session });
   };
-  tell("ready");
+  report("ready");
 };
-self.onmessageerror = () => tell("unusable");
+self.onmessageerror = () => report("unusable");

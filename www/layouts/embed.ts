@@ -13,7 +13,7 @@ import { picker, transport } from "../ui/transport.ts";
 import { messages } from "./messages.ts";
 
 /** More panels than this are a list, not tabs. */
-const MOST_TABS = 6;
+const MAX_TABS = 6;
 
 class Embed extends ContextPart {
   private chosen?: string;
@@ -32,7 +32,7 @@ class Embed extends ContextPart {
     const { store } = this.context;
     const { study } = store;
     store.onlyPanel = () => this.panel;
-    this.dataset.busy = String(store.loading || Boolean(study?.player.busy || study?.board.busy));
+    this.dataset.busy = String(store.loading || Boolean(study?.player.busy || study?.cache.busy));
     return study ? this.renderStudy(study) : messages(store);
   }
 
@@ -71,7 +71,7 @@ class Embed extends ContextPart {
     const { panels } = this.context.store;
     if (panels.length === 1)
       return html`<span class="panel-name" title=${current.help}>${current.title}</span>`;
-    if (panels.length > MOST_TABS) {
+    if (panels.length > MAX_TABS) {
       const titles = panels.map(({ title }) => title);
       return picker("Show", titles, panels.indexOf(current), (index) => this.choose(panels[index]));
     }

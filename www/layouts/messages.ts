@@ -19,7 +19,7 @@ function divergences({ session, about }: Study): string {
   return lines.join(" ");
 }
 
-function verdict(store: Store): unknown {
+function fingerprintBanner(store: Store): unknown {
   const expected = store.view.fingerprint;
   if (!expected || !store.study) return nothing;
   const found = store.fingerprint;
@@ -48,14 +48,14 @@ export function messages(store: Store): unknown {
     store.notice = "";
     store.wake();
   });
-  const wayOn = html`<button @click=${() => store.open(FIRST_LESSON)}>Open the first lesson</button>`;
+  const firstLesson = html`<button @click=${() => store.open(FIRST_LESSON)}>Open the first lesson</button>`;
   return html`<div class="messages">
-    ${problem && !problem.path ? html`<p class="banner bad" role="alert"><span>${problem.message}</span>${study ? dismiss : store.started ? wayOn : nothing}</p>` : nothing}
+    ${problem && !problem.path ? html`<p class="banner bad" role="alert"><span>${problem.message}</span>${study ? dismiss : store.started ? firstLesson : nothing}</p>` : nothing}
     <div role="status">
       ${!study && !problem && !store.waiting ? html`<p class="banner">Loading…</p>` : nothing}
       ${notice ? html`<p class="banner"><span>${notice}</span>${dismiss}</p>` : nothing}
       ${diverged ? html`<p class="banner bad">${diverged}</p>` : nothing}
-      ${fileRequest(store)} ${verdict(store)}
+      ${fileRequest(store)} ${fingerprintBanner(store)}
     </div>
   </div>`;
 }

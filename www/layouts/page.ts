@@ -92,7 +92,7 @@ class Page extends ContextPart {
     const { study } = store;
     const opener = (dialog: Page["dialog"], label: string) =>
       html`<button class="quiet" ?disabled=${!study} @click=${() => this.show(dialog)}>${label}</button>`;
-    const busy = store.loading || Boolean(study?.player.busy || study?.board.busy);
+    const busy = store.loading || Boolean(study?.player.busy || study?.cache.busy);
     return html`<header>
         <h1>CD Playground</h1>
         ${guard([store.view, store.problem], () => lessonPicker(store))}
@@ -113,7 +113,7 @@ class Page extends ContextPart {
       <button class="quiet fork" ?disabled=${shown === 0 || shown >= study.about.updates}
         title="Continue a copy of a run from this update, with other settings"
         @click=${() => {
-          store.steer((player) => player.pause());
+          store.withPlayer((player) => player.pause());
           this.show("fork");
         }}>Fork</button>
       ${speedPicker(store)} ${chosenSettings(store, ["seed"])} ${iconButton("again", "New seed", reseed)}

@@ -1,7 +1,7 @@
 // Keeps the address bar on the current experiment, and follows it when the user changes it.
 
 /** WebKit refuses more than 100 changes in 10 seconds, and a drag should be one step of Back. */
-const QUIET = 350;
+const DEBOUNCE = 350;
 
 export class AddressBar {
   private timer?: ReturnType<typeof setTimeout>;
@@ -27,7 +27,7 @@ export class AddressBar {
   update(undoable: boolean): void {
     this.undoable ||= undoable && this.following === 0;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.write(), QUIET);
+    this.timer = setTimeout(() => this.write(), DEBOUNCE);
   }
 
   private write(): void {

@@ -16,12 +16,12 @@ import {
 import { Player } from "../engine/player.ts";
 import { Pool } from "../engine/pool.ts";
 import { Session } from "../engine/session.ts";
-import { Board, type Focus } from "./board.ts";
+import { FigureCache, type Focus } from "./figures.ts";
 import { lessonExperiment, lessonNamedBy } from "./lessons.ts";
 
 /** Milliseconds between frames: usually, and when training needs every core. */
 const TICK = 30;
-const STRAINED_TICK = 100;
+const SATURATED_TICK = 100;
 
 /** An experiment that has passed every check, and its training. */
 export interface Study {
@@ -31,10 +31,10 @@ export interface Study {
   sections: Section[];
   session: Session;
   player: Player;
-  board: Board;
+  cache: FigureCache;
 }
 
-export interface Outside {
+export interface StoreOwner {
   redraw(): void;
   /** The experiment or the view has changed; `undoable` if Back should return to the last. */
   moved(undoable: boolean): void;
@@ -66,13 +66,13 @@ export class Store {
   onlyPanel?: () => Panel | undefined;
   /** The ids of panels that are scrolled away. */
   readonly outOfView = new Set<string>();
-  private resting = false;
+  private suspended = false;
   private closed = false;
   private changes: Promise<unknown> = Promise.resolve();
   private timer?: ReturnType<typeof setTimeout>;
   private announced = { update: -1, results: false };
 
-  constructor(private outside: Outside) {}
+  constructor(private owner: StoreOwner) {}
 
   get panels(): Panel[] {
     const { panels } = this.view;
@@ -109,7 +109,7 @@ export class Store {
       let opened = open(lesson?.experiment ?? text);
       const view = { ...(lesson?.view ?? opened.view), ...overrides };
       if (edits.length > 0) opened = open(edit(opened.experiment, JSON.stringify(edits)));
-      await this.adopt(opened, view, () => ({ at: view.at, playing: !view.at && this.outside.autoplay() }));
+      await this.adopt(opened, view, () => ({ at: view.at, playing: !view.at && this.owner.autoplay() }));
     });
   }
 
@@ -137,16 +137,16 @@ export class Store {
 
   setView(change: View): void {
     this.view = { ...this.view, ...change };
-    this.outside.moved(false);
+    this.owner.moved(false);
     this.wake();
   }
 
   play(): void {
     if (this.study?.player.atEnd || this.study?.session.halted) this.reset(true);
-    else this.steer((player) => player.play());
+    else this.withPlayer((player) => player.play());
   }
 
-  steer(action: (player: Player) => void): void {
+  withPlayer(action: (player: Player) => void): void {
     if (this.study) action(this.study.player);
     this.wake();
   }
@@ -161,14 +161,14 @@ export class Store {
   report(error: unknown, path?: string): string {
     const message = messageOf(error);
     this.problem = { message, path };
-    this.outside.emit("cd-error", { message });
+    this.owner.emit("cd-error", { message });
     this.wake();
     return message;
   }
 
   /** Out of view, nothing is trained or drawn. */
-  rest(resting: boolean): void {
-    this.resting = resting;
+  suspend(suspended: boolean): void {
+    this.suspended = suspended;
     this.wake();
   }
 
@@ -181,7 +181,7 @@ export class Store {
 
   /** Redraws now, and sees to training and figures soon. */
   wake(): void {
-    this.outside.redraw();
+    this.owner.redraw();
     this.schedule(0);
   }
 
@@ -192,16 +192,16 @@ export class Store {
   private tick(): void {
     this.timer = undefined;
     if (!this.study) return;
-    const { session, player, board } = this.study;
-    if (this.resting) {
+    const { session, player, cache } = this.study;
+    if (this.suspended) {
       session.train(0);
       return;
     }
     player.tick(this.speed);
     const only = this.onlyPanel?.();
-    board.refresh(only ? [only] : this.panels, (panel) => this.optionsOf(panel), this.outOfView);
-    if (player.busy || board.busy) this.schedule(player.straining ? STRAINED_TICK : TICK);
-    this.outside.redraw();
+    cache.refresh(only ? [only] : this.panels, (panel) => this.optionsOf(panel), this.outOfView);
+    if (player.busy || cache.busy) this.schedule(player.saturated ? SATURATED_TICK : TICK);
+    this.owner.redraw();
     this.announce(this.study);
   }
 
@@ -211,8 +211,8 @@ export class Store {
     const results = session.finished && !before.results ? session.results : undefined;
     const detail = results && { fingerprint: results.fingerprint(), summary: results.summary() };
     if (player.shown !== before.update)
-      this.outside.emit("cd-progress", { update: player.shown, updates: about.updates });
-    if (detail) this.outside.emit("cd-results", detail);
+      this.owner.emit("cd-progress", { update: player.shown, updates: about.updates });
+    if (detail) this.owner.emit("cd-results", detail);
   }
 
   /** Changes run one after another, each on the outcome of the last. */
@@ -235,11 +235,11 @@ export class Store {
     return outcome;
   }
 
-  private async adopt(opened: Opened, view: View, start: () => Start, afresh = false): Promise<void> {
+  private async adopt(opened: Opened, view: View, start: () => Start, restart = false): Promise<void> {
     this.loading = true;
-    this.outside.redraw();
+    this.owner.redraw();
     const pool = Pool.shared(await loadCore());
-    const data = opened.needs && (await findData(opened.needs, this.outside.dataHome()));
+    const data = opened.needs && (await findData(opened.needs, this.owner.dataHome()));
     if (this.closed) return;
     if (opened.needs && !data) {
       this.waiting = { opened, view };
@@ -252,7 +252,7 @@ export class Store {
       const about = lab.about();
       const { at, playing } = start();
       const same = before?.opened.hash === opened.hash && String(before.about.runs) === String(about.runs);
-      const kept = same && !afresh && !before.session.halted;
+      const kept = same && !restart && !before.session.halted;
       // Closed first, so that a worker stuck in the old one can be replaced with nothing lost.
       if (!kept) before?.session.close();
       const training = kept ? before : this.train(pool, lab, { experiment: opened.experiment, data });
@@ -267,7 +267,7 @@ export class Store {
       if (playing) training.player.play();
       if (view.fingerprint) training.player.finish();
       // A refused link also stays in the history, where it can be mended.
-      this.outside.moved(Boolean(before ?? this.problem) && !afresh);
+      this.owner.moved(Boolean(before ?? this.problem) && !restart);
     } finally {
       lab.free();
     }
@@ -283,6 +283,6 @@ export class Store {
     });
     const player = new Player(session);
     this.announced = { update: -1, results: false };
-    return { session, player, board: new Board(session, player, this.focus) };
+    return { session, player, cache: new FigureCache(session, player, this.focus) };
   }
 }

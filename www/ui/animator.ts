@@ -4,7 +4,7 @@ import { iconButton } from "./icons.ts";
 
 const FRAME = 1000 / 12;
 /** An animation stops by itself after a minute, so that a forgotten page uses no CPU. */
-const MOST_FRAMES = 12 * 60;
+const MAX_FRAMES = 12 * 60;
 
 class Animator extends Part {
   static override properties = { framesLeft: { state: true }, inView: { state: true } };
@@ -19,7 +19,7 @@ class Animator extends Part {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    this.framesLeft ??= matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : MOST_FRAMES;
+    this.framesLeft ??= matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : MAX_FRAMES;
     this.watcher.observe(this.closest(".panel, cd-embed") ?? this);
   }
 
@@ -44,7 +44,7 @@ class Animator extends Part {
       playing ? "pause" : "play",
       playing ? "Pause the animation" : "Play the animation",
       () => {
-        this.framesLeft = playing ? 0 : MOST_FRAMES;
+        this.framesLeft = playing ? 0 : MAX_FRAMES;
       },
     );
   }

@@ -28,8 +28,8 @@ function save(store: Store, ending: string, content: BlobPart, type: string): vo
 
 /** All of a panel's figures on one sheet, on white. */
 export async function savePanel(store: Store, panel: Panel, format: "svg" | "png"): Promise<void> {
-  const { board, about } = studyOf(store);
-  const cells = board.columns(panel);
+  const { cache, about } = studyOf(store);
+  const cells = cache.columns(panel);
   const figures = cells.flatMap(({ column, figures = [] }) => {
     const owner = typeof column === "number" ? `${about.runs[column]}: ` : "";
     return figures.map((figure) => ({ ...figure, title: owner + figure.title }));

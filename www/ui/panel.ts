@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Control, Panel } from "../engine/core.ts";
-import type { Cell } from "../state/board.ts";
+import type { Cell } from "../state/figures.ts";
 import type { Store, Study } from "../state/store.ts";
 import { savePanel } from "./downloads.ts";
 import "./animator.ts";
@@ -41,26 +41,26 @@ function option(store: Store, panel: Panel, control: Control): unknown {
   if (control.input.type !== "text") {
     return html`<cd-control .control=${{ ...control, value: given ?? control.value }} .commit=${commit}></cd-control>`;
   }
-  // Text is written by touching the figure. The button keeps its room, or the figure would move under the hand.
+  // Text is written by touching the figure. The button keeps its space, so that the figure does not move during a stroke.
   return html`<button class="link" .style=${given === undefined ? "visibility:hidden" : ""} aria-label="Reset ${control.label}" @click=${() => commit("")}>Reset</button>`;
 }
 
-function animator(store: Store, { board }: Study, panel: Panel): unknown {
+function animator(store: Store, { cache }: Study, panel: Panel): unknown {
   const advance = () => {
-    board.advance(panel);
+    cache.advance(panel);
     store.wake();
   };
   return keyed(panel.id, html`<cd-animator .advance=${advance}></cd-animator>`);
 }
 
-function requestButton(store: Store, { board, player }: Study, panel: Panel): unknown {
-  const fraction = board.fraction(panel);
+function requestButton(store: Store, { cache, player }: Study, panel: Panel): unknown {
+  const fraction = cache.fraction(panel);
   const act = () => {
-    if (fraction === undefined) board.request(panel);
-    else board.cancel(panel);
+    if (fraction === undefined) cache.request(panel);
+    else cache.cancel(panel);
     store.wake();
   };
-  const answered = board.sources(panel).find((cell) => cell.figures && cell.column !== "data");
+  const answered = cache.sources(panel).find((cell) => cell.figures && cell.column !== "data");
   const note = answered
     ? html`<span class="aside">Shown for update ${count(answered.update)}</span>`
     : nothing;
@@ -84,7 +84,7 @@ function columnName({ column }: Cell, study: Study, dark: boolean): unknown {
 
 /** `fills` makes the figures take the height that they are given. */
 export function panelBody({ store, dark }: Context, study: Study, panel: Panel, fills: boolean): unknown {
-  const cells = study.board.columns(panel);
+  const cells = study.cache.columns(panel);
   if (panel.on_request && cells.every((cell) => !cell.figures)) {
     return html`<p class="placeholder">This takes a while, so it is computed only when you ask.</p>`;
   }

@@ -20,7 +20,7 @@ class Plot extends Part {
     aspect: { type: Number },
     pointer: { state: true },
     area: { state: true },
-    roomy: { state: true },
+    isWide: { state: true },
   };
   declare figure: Figure;
   declare dark: boolean;
@@ -31,7 +31,7 @@ class Plot extends Part {
   declare actions?: Actions;
   declare area?: Area;
   /** Only large charts are stops for the Tab key, or a page would have dozens. */
-  declare roomy?: boolean;
+  declare isWide?: boolean;
   declare pointer?: { x: number; y: number };
 
   private drawn = "";
@@ -72,8 +72,8 @@ class Plot extends Part {
     const { body } = this.figure;
     if (!("chart" in body)) return Math.min(width * (this.aspect ?? 0.66), 260);
     if (this.aspect) return body.chart.equal_scales ? width * 0.7 : width * this.aspect;
-    const least = this.closest(".spotlight") ? 270 : 150;
-    return body.chart.equal_scales ? Math.min(width, 340) : Math.min(Math.max(90 + width * 0.38, least), 300);
+    const min = this.closest(".spotlight") ? 270 : 150;
+    return body.chart.equal_scales ? Math.min(width, 340) : Math.min(Math.max(90 + width * 0.38, min), 300);
   }
 
   private surface(): Surface {
@@ -92,7 +92,7 @@ class Plot extends Part {
     if (!canvas || surface.width === 0 || key === this.drawn) return;
     this.drawn = key;
     drawFigure(canvas, this.figure, surface);
-    this.roomy = surface.width >= 300;
+    this.isWide = surface.width >= 300;
     this.area = this.figure.touch && figureArea(this.figure, surface);
     canvas.style.width = `${canvas.width / surface.ratio}px`;
     canvas.style.height = `${canvas.height / surface.ratio}px`;
@@ -122,7 +122,7 @@ class Plot extends Part {
       this.pointer = undefined;
     };
     return html`<canvas width="1" height="1" role="img" aria-label="${figure.title}. ${figure.description}"
-        tabindex=${isChart && this.roomy ? 0 : nothing} @keydown=${this.press}
+        tabindex=${isChart && this.isWide ? 0 : nothing} @keydown=${this.press}
         @pointermove=${this.point} @pointerdown=${this.point} @pointerleave=${leave} @blur=${leave}></canvas>
       ${figure.touch && this.area && this.actions ? touchLayer(figure.touch, this.area, this.actions) : nothing}
       ${readout ? this.renderReadout(readout, pointer) : nothing}`;

@@ -12,9 +12,9 @@ export interface Actions {
   setOption(name: string, value: string): void;
 }
 
-const MOST_POINTS = 2000;
+const MAX_POINTS = 2000;
 /** In pixels: how near a point a press takes hold of it, and how far apart drawn points fall. */
-const REACH = 9;
+const GRAB_RADIUS = 9;
 const SPACING = 7;
 
 function pixelOf({ edges, values, logarithmic }: Span, value: number): number {
@@ -51,7 +51,7 @@ abstract class Touchable<T> extends Part {
 }
 
 class Points extends Touchable<Extract<Touch, { points: unknown }>["points"]> {
-  /** The rows as the hand has left them, until a figure of the new experiment arrives. */
+  /** The rows as the user has edited them, until a figure of the new experiment arrives. */
   private working?: number[][];
   private accepted = false;
   private held = -1;
@@ -63,7 +63,7 @@ class Points extends Touchable<Extract<Touch, { points: unknown }>["points"]> {
       this.lastAdded = undefined;
       const distances = this.working.map((row) => this.distance(row, at));
       const nearest = Math.min(...distances);
-      this.held = nearest <= REACH ? distances.indexOf(nearest) : -1;
+      this.held = nearest <= GRAB_RADIUS ? distances.indexOf(nearest) : -1;
       if (this.held < 0 || this.tool === 1) this.drag(at);
     },
     move: (at) => this.drag(at),
@@ -89,12 +89,12 @@ class Points extends Touchable<Extract<Touch, { points: unknown }>["points"]> {
     const values = [valueAt(this.area.x, at[0]), valueAt(this.area.y, at[1])];
     const row = values.slice(0, rows[0]?.length).map((value) => Number(value.toFixed(3)));
     if (this.tool === 1) {
-      const kept = rows.filter((other) => this.distance(other, at) > REACH);
+      const kept = rows.filter((other) => this.distance(other, at) > GRAB_RADIUS);
       this.working = kept.length > 0 ? kept : rows.slice(0, 1);
     } else if (this.held >= 0) {
       rows[this.held] = row;
     } else if (
-      rows.length < MOST_POINTS &&
+      rows.length < MAX_POINTS &&
       (!this.lastAdded || this.distance(row, this.lastAdded) >= SPACING)
     ) {
       rows.push(row);
@@ -166,14 +166,14 @@ class Paint extends Touchable<Extract<Touch, { paint: unknown }>["paint"]> {
     const width = area.x.values[1];
     const [across, down] = [area.x, area.y].map((span) => pixelOf(span, 1) - pixelOf(span, 0));
     const drawn = [...touch.pixels];
-    const wet = pixels.flatMap((pixel, index) =>
+    const unconfirmed = pixels.flatMap((pixel, index) =>
       pixel === drawn[index]
         ? []
         : svg`<rect data-pixel=${pixel} x=${pixelOf(area.x, index % width)} y=${pixelOf(area.y, Math.floor(index / width))}
             width=${across} height=${down} />`,
     );
     const clear = () => this.actions.setOption(touch.option, "0".repeat(pixels.length));
-    return html`${this.pad.render(area, "Image to paint on", [across, down], wet)}
+    return html`${this.pad.render(area, "Image to paint on", [across, down], unconfirmed)}
       ${this.renderTools(
         touch.brushes.map(([label]) => label),
         clear,

@@ -16,8 +16,8 @@ const SPEEDS: [string, number][] = [
 
 export function transport(store: Store, { player, session, about }: Study): unknown {
   const label = player.playing ? "Pause" : player.atEnd ? "Play again" : "Play";
-  const toggle = () => (player.playing ? store.steer(() => player.pause()) : store.play());
-  const seek = (update: number) => store.steer(() => player.seek(update));
+  const toggle = () => (player.playing ? store.withPlayer(() => player.pause()) : store.play());
+  const seek = (update: number) => store.withPlayer(() => player.seek(update));
   const share = (update: number) => `${(100 * update) / Math.max(about.updates, 1)}%`;
   const position = player.playing ? player.shown : player.position;
   const total = count(about.updates);
@@ -29,7 +29,7 @@ export function transport(store: Store, { player, session, about }: Study): unkn
     ${iconButton("reset", "Reset", () => store.reset())}
     <input class="scrubber" type="range" aria-label="Update" max=${about.updates} .value=${live(String(position))}
       .style=${`--shown:${share(player.shown)};--trained:${share(session.slowest)}`}
-      @pointerdown=${() => store.steer(() => player.pause())}
+      @pointerdown=${() => store.withPlayer(() => player.pause())}
       @input=${(event: Event) => seek(field(event).valueAsNumber)}>
     <span class="counter" .style=${`min-width:${2 * total.length + 1}ch`}><b>${count(player.shown)}</b> / ${total}</span>
   </div>`;

@@ -2,8 +2,8 @@
 import { isTrap, type Job, Lab, messageOf, type Run } from "./core.ts";
 import type { Question, Reply, Request } from "./protocol.ts";
 
-/** Milliseconds between looks at the inbox, and between reports. */
-const TURN = 8;
+/** Milliseconds of work between checks for messages, and between reports. */
+const TIME_SLICE = 8;
 const REPORT_EVERY = 60;
 
 interface Training {
@@ -19,7 +19,7 @@ interface Training {
   reportedAt: number;
 }
 
-interface Asking {
+interface PendingJob {
   session: number;
   id: number;
   job: Job;
@@ -28,30 +28,30 @@ interface Asking {
   reportedAt: number;
 }
 
-export class Host {
+export class Scheduler {
   private trainings = new Map<number, Training>();
-  private askings: Asking[] = [];
+  private jobs: PendingJob[] = [];
   private turns = 0;
   private due = false;
   private crashed = false;
-  /** Unlike a timer, a message has no least delay and is not slowed in a background tab. */
-  private alarm = new MessageChannel();
+  /** Unlike a timer, a message has no minimum delay and is not slowed in a background tab. */
+  private channel = new MessageChannel();
 
   constructor(private reply: (reply: Reply) => void) {
-    this.alarm.port1.onmessage = () => this.work();
+    this.channel.port1.onmessage = () => this.work();
   }
 
   receive(request: Request): void {
-    this.guard(request.session, "job" in request ? request.job : undefined, () => this.obey(request));
+    this.guard(request.session, "job" in request ? request.job : undefined, () => this.handle(request));
     this.wake();
   }
 
   stop(): void {
     for (const session of this.trainings.keys()) this.receive({ type: "close", session });
-    this.alarm.port1.close();
+    this.channel.port1.close();
   }
 
-  private obey(request: Request): void {
+  private handle(request: Request): void {
     const { session } = request;
     if (request.type === "open") {
       const lab = new Lab(request.experiment, request.data);
@@ -73,7 +73,7 @@ export class Host {
     } else if (request.type === "ask") {
       const job = startJob(training, request.question);
       const wantsText = request.question.about === "result";
-      this.askings.push({
+      this.jobs.push({
         session,
         id: request.job,
         job,
@@ -82,18 +82,18 @@ export class Host {
         reportedAt: performance.now(),
       });
     } else if (request.type === "cancel") {
-      this.drop((asking) => asking.id === request.job);
+      this.drop((pending) => pending.id === request.job);
     } else if (request.type === "close") {
-      this.drop((asking) => asking.session === session);
+      this.drop((pending) => pending.session === session);
       this.trainings.delete(session);
       for (const run of training.runs.values()) run.free();
       training.lab.free();
     }
   }
 
-  private drop(unwanted: (asking: Asking) => boolean): void {
-    for (const asking of this.askings.filter(unwanted)) asking.job.free();
-    this.askings = this.askings.filter((asking) => !unwanted(asking));
+  private drop(unwanted: (pending: PendingJob) => boolean): void {
+    for (const pending of this.jobs.filter(unwanted)) pending.job.free();
+    this.jobs = this.jobs.filter((pending) => !unwanted(pending));
   }
 
   private guard(session: number, job: number | undefined, action: () => void): void {
@@ -106,8 +106,8 @@ export class Host {
         this.reply({ type: "crashed", session, job, message: String(error) });
         return;
       }
-      if (job === undefined) this.obey({ type: "close", session });
-      else this.drop((asking) => asking.id === job);
+      if (job === undefined) this.handle({ type: "close", session });
+      else this.drop((pending) => pending.id === job);
       this.reply({ type: "refused", session, job, message: messageOf(error) });
     }
   }
@@ -117,9 +117,9 @@ export class Host {
   }
 
   private wake(): void {
-    if (this.due || this.crashed || (this.askings.length === 0 && this.busy().length === 0)) return;
+    if (this.due || this.crashed || (this.jobs.length === 0 && this.busy().length === 0)) return;
     this.due = true;
-    this.alarm.port2.postMessage(undefined);
+    this.channel.port2.postMessage(undefined);
   }
 
   /** Training and questions get a turn each, so that neither starves the other. */
@@ -128,9 +128,9 @@ export class Host {
     const busy = this.busy();
     const training = busy[this.turns++ % busy.length];
     if (training) this.guard(training.session, undefined, () => this.train(training));
-    const end = performance.now() + TURN;
-    for (let asking = this.askings[0]; asking && !this.crashed; asking = this.askings[0]) {
-      this.guard(asking.session, asking.id, () => this.answer(asking));
+    const end = performance.now() + TIME_SLICE;
+    for (let pending = this.jobs[0]; pending && !this.crashed; pending = this.jobs[0]) {
+      this.guard(pending.session, pending.id, () => this.answer(pending));
       if (performance.now() >= end) break;
     }
     this.wake();
@@ -138,7 +138,7 @@ export class Host {
 
   private train(training: Training): void {
     const { queue, unreported, session } = training;
-    const end = performance.now() + TURN;
+    const end = performance.now() + TIME_SLICE;
     for (let task = queue.shift(); task !== undefined; task = queue.shift()) {
       if (!runOf(training, task).advance(training.until)) queue.push(task);
       unreported.add(task);
@@ -152,26 +152,26 @@ export class Host {
     this.reply({ type: "progress", session, progress });
   }
 
-  private answer(asking: Asking): void {
-    const { session, id, job, wantsText } = asking;
+  private answer(pending: PendingJob): void {
+    const { session, id, job, wantsText } = pending;
     const start = performance.now();
     const done = job.advance();
     const now = performance.now();
-    asking.milliseconds += now - start;
+    pending.milliseconds += now - start;
     if (done) {
       const content = wantsText ? { figures: [], text: job.text() } : { figures: job.figures(), text: "" };
-      this.drop((other) => other === asking);
+      this.drop((other) => other === pending);
       this.reply({
         type: "answer",
         session,
         job: id,
-        answer: { ...content, milliseconds: asking.milliseconds },
+        answer: { ...content, milliseconds: pending.milliseconds },
       });
       return;
     }
-    this.askings.push(...this.askings.splice(0, 1));
-    if (now - asking.reportedAt > 4 * REPORT_EVERY) {
-      asking.reportedAt = now;
+    this.jobs.push(...this.jobs.splice(0, 1));
+    if (now - pending.reportedAt > 4 * REPORT_EVERY) {
+      pending.reportedAt = now;
       this.reply({ type: "working", session, job: id, fraction: job.fraction() });
     }
   }

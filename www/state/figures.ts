@@ -7,12 +7,12 @@ import type { Session } from "../engine/session.ts";
 /** Asks about a run's latest state, which needs no replay. */
 const LATEST = 2 ** 32 - 1;
 /** While training, figures wait this many times as long as they took. */
-const REST = 5;
-const LEAST_REST = { traces: 50, runs: 200 };
+const COOLDOWN = 5;
+const MIN_COOLDOWN = { traces: 50, runs: 200 };
 /** And longer still by this factor, when training needs every core. */
-const STRAINED = 3;
-/** An outdated question younger than this is left to finish, so that scrubbing shows something on the way. */
-const PATIENCE = 300;
+const SATURATED_FACTOR = 3;
+/** An outdated question younger than this is left to finish, so that figures appear while the user scrubs. */
+const MIN_JOB_AGE = 300;
 
 export interface Focus {
   variant: number;
@@ -28,7 +28,7 @@ export class Cell {
   subject = "";
   moment = "";
   update = 0;
-  restUntil = 0;
+  nextRefresh = 0;
   job?: { cancel(): void; since: number; moment: string; fraction: number };
 
   constructor(readonly column: number | "data" | "all") {}
@@ -44,7 +44,7 @@ function messageFigure(panel: Panel, text: string): Figure {
   return { title: panel.title, description: text, caption: "", warning: "", body, touch: undefined };
 }
 
-export class Board {
+export class FigureCache {
   /** Whether some figure is out of date or on its way. */
   busy = false;
   private cells = new Map<string, Cell>();
@@ -144,16 +144,16 @@ export class Board {
     if (cell.subject !== subject) {
       // The last figure stays up while an option's slider moves; one that waits for a button must not.
       if (panel.on_request) cell.figures = undefined;
-      if (panel.on_request || (cell.job && performance.now() - cell.job.since > PATIENCE)) cell.cancel();
-      if (!cell.job) Object.assign(cell, { subject, moment: "", restUntil: 0 });
+      if (panel.on_request || (cell.job && performance.now() - cell.job.since > MIN_JOB_AGE)) cell.cancel();
+      if (!cell.job) Object.assign(cell, { subject, moment: "", nextRefresh: 0 });
     }
     const task = typeof column === "number" ? session.taskOf(focus.variant, column, focus.repeat) : undefined;
     const reached = task === undefined ? 0 : Math.max(session.tasks[task].update, 0);
-    const update = player.chasing && !panel.on_request ? reached : Math.min(player.shown, reached);
+    const update = player.showsLatest && !panel.on_request ? reached : Math.min(player.shown, reached);
     const frame = column === "data" ? 0 : (this.frames.get(panel.id) ?? 0);
     const query = {
       panel: panel.id,
-      update: player.chasing ? LATEST : player.shown,
+      update: player.showsLatest ? LATEST : player.shown,
       options: panel.animated ? { ...options, frame: String(frame) } : options,
     };
     const moment = `${frame}/${column === "all" ? `${session.version}/${query.update}` : update}`;
@@ -169,18 +169,24 @@ export class Board {
       !panel.on_request &&
       !player.busy &&
       cell.job.moment !== moment &&
-      now - cell.job.since > PATIENCE
+      now - cell.job.since > MIN_JOB_AGE
     ) {
       cell.cancel();
     }
-    if (cell.job || (player.busy && !requested && now < cell.restUntil)) return;
-    const ease = player.straining ? STRAINED : 1;
-    const settle = (figures: Figure[], rest: number) => {
-      Object.assign(cell, { figures, moment, update, job: undefined, restUntil: performance.now() + rest });
+    if (cell.job || (player.busy && !requested && now < cell.nextRefresh)) return;
+    const factor = player.saturated ? SATURATED_FACTOR : 1;
+    const settle = (figures: Figure[], cooldown: number) => {
+      Object.assign(cell, {
+        figures,
+        moment,
+        update,
+        job: undefined,
+        nextRefresh: performance.now() + cooldown,
+      });
     };
     if (column === "all") {
       const figures = this.traces(panel, query);
-      settle(figures, ease * Math.max(LEAST_REST.traces, (performance.now() - now) * REST * 4));
+      settle(figures, factor * Math.max(MIN_COOLDOWN.traces, (performance.now() - now) * COOLDOWN * 4));
       return;
     }
     const question: Question =
@@ -189,7 +195,10 @@ export class Board {
         : { about: "run", task, query: panel.on_request ? { ...query, update } : query };
     const cancel = session.ask(question, {
       answered: ({ figures, milliseconds }) =>
-        settle(figures, ease * Math.max(panel.animated ? 0 : LEAST_REST.runs, milliseconds * cells * REST)),
+        settle(
+          figures,
+          factor * Math.max(panel.animated ? 0 : MIN_COOLDOWN.runs, milliseconds * cells * COOLDOWN),
+        ),
       refused: (message) => settle([messageFigure(panel, message)], Number.POSITIVE_INFINITY),
       working: (fraction) => cell.job && Object.assign(cell.job, { fraction }),
     });
