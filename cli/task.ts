@@ -1,5 +1,5 @@
 // One run and repeat, from start to result. The main thread and the workers share this code.
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { Lab, Progress } from "./core.ts";
 
 const REPORT_EVERY_MS = 200;
@@ -17,7 +17,7 @@ export async function runTask(lab: Lab, task: number, detail: Detail, report: Re
   while (!run.advance(updates)) {
     if (performance.now() < due) continue;
     report(run.progress());
-    await breathe();
+    await yieldToEvents();
     due = performance.now() + REPORT_EVERY_MS;
   }
   report(run.progress());

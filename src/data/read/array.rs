@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{ReadError, Table, Values, check_size};
+use super::error::{ReadError, check_size};
+use super::table::{Table, Values};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Array {
@@ -95,21 +96,9 @@ impl Layout {
         match (self.kind, self.size) {
             (Kind::Unsigned, _) => bits as f32,
             (Kind::Signed, _) => ((bits << unused) as i64 >> unused) as f32,
-            (Kind::Float, 2) => from_half(bits as u16),
+            (Kind::Float, 2) => half::f16::from_bits(bits as u16).to_f32(),
             (Kind::Float, 4) => f32::from_bits(bits as u32),
             (Kind::Float, _) => f64::from_bits(bits) as f32,
         }
     }
-}
-
-/// IEEE 754's 16-bit format: a sign, 5 bits of exponent and 10 of fraction.
-fn from_half(bits: u16) -> f32 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f32::from(bits & 1023));
-    let magnitude = match exponent {
-        0 => libm::ldexpf(fraction, -24),
-        31 if fraction == 0.0 => f32::INFINITY,
-        31 => f32::NAN,
-        _ => libm::ldexpf(1024.0 + fraction, exponent - 25),
-    };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use super::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, counted};
+use super::limits::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS};
+use super::words::counted;
 
 /// A cell's position, counted from 1 as in the user's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,4 +54,14 @@ pub enum ReadError {
         "{point} has a decimal point but {comma} has a comma; use one of them, and no thousands separator"
     )]
     MixedDecimals { point: Place, comma: Place },
+}
+
+pub(super) fn check_size(rows: usize, columns: usize) -> Result<(), ReadError> {
+    if rows > MAX_ROWS {
+        Err(ReadError::TooManyRows)
+    } else if columns > MAX_COLUMNS {
+        Err(ReadError::TooManyColumns)
+    } else {
+        Ok(())
+    }
 }

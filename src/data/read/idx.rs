@@ -1,7 +1,7 @@
 //! MNIST's format: two zero bytes, a type, the number of axes, then each length. All is big-endian.
 
-use super::ReadError;
 use super::array::{Kind, Layout};
+use super::error::ReadError;
 
 pub fn is_idx(bytes: &[u8]) -> bool {
     matches!(bytes, [0, 0, 0x08 | 0x09 | 0x0B..=0x0E, 1..=255, ..])

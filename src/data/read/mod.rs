@@ -5,22 +5,24 @@
 mod array;
 mod error;
 mod idx;
+mod limits;
 pub mod npy;
 pub mod npz;
 mod table;
 mod text;
 mod unpack;
+mod words;
 
 use std::borrow::Cow;
 
 pub use array::Array;
+use error::check_size;
 pub use error::{Place, ReadError};
+pub use limits::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS};
 pub use table::{Table, Values};
 use unpack::unpack;
-
-pub const MAX_FILE_BYTES: usize = 256_000_000;
-pub const MAX_ROWS: usize = 200_000;
-pub const MAX_COLUMNS: usize = 16_384;
+use words::counted;
+pub use words::quoted;
 
 /// Formats that people may well try, by their first bytes.
 const FOREIGN: [(&[u8], &str); 8] = [
@@ -53,26 +55,4 @@ pub fn read(bytes: &[u8]) -> Result<Table, ReadError> {
     } else {
         text::read(&bytes)
     }
-}
-
-fn check_size(rows: usize, columns: usize) -> Result<(), ReadError> {
-    if rows > MAX_ROWS {
-        Err(ReadError::TooManyRows)
-    } else if columns > MAX_COLUMNS {
-        Err(ReadError::TooManyColumns)
-    } else {
-        Ok(())
-    }
-}
-
-/// "1 row", "2 rows".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A user's text, quoted for a message: short, and with no control character to upset a terminal.
-pub fn quoted(text: &str) -> String {
-    const SHOWN: usize = 40;
-    let start: String = text.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    format!("\"{start}{}\"", if text.chars().nth(SHOWN).is_some() { "…" } else { "" })
 }

@@ -1,7 +1,8 @@
 //! NumPy's `.npy` format, versions 1 to 3, for arrays of plain numbers.
 
-use super::array::{Kind, Layout};
-use super::{Array, ReadError, quoted};
+use super::array::{Array, Kind, Layout};
+use super::error::ReadError;
+use super::words::quoted;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_AXES: usize = 64;

@@ -5,7 +5,11 @@ use std::io::{Read, Write};
 use flate2::bufread::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
 
-use super::{Array, MAX_FILE_BYTES, ReadError, npy, unpack};
+use super::array::Array;
+use super::error::ReadError;
+use super::limits::MAX_FILE_BYTES;
+use super::npy;
+use super::unpack::unpack;
 
 const MAX_ARRAYS: usize = 64;
 

@@ -1,4 +1,5 @@
-use super::{Place, counted};
+use super::error::Place;
+use super::words::counted;
 use crate::data::Labels;
 use crate::math::Fingerprint;
 
@@ -109,15 +110,15 @@ impl Table {
         self.values.iter().fold(f32::NEG_INFINITY, f32::max)
     }
 
-    /// Names the values, however the file spelt them. Links hold it, so it is part of the format.
+    /// A hash of the values, independent of the file's format. Links hold it, so it is part of the format.
     pub fn hash(&self) -> String {
-        // NaN has many spellings, and arithmetic on it differs between machines.
+        // NaN has many bit patterns, and arithmetic on it differs between machines.
         let mut values = self.values.iter().map(|value| if value.is_nan() { f32::INFINITY } else { value });
         let rows = (0..self.rows()).map(|_| values.by_ref().take(self.columns).collect::<Vec<_>>());
         rows.fold(Fingerprint::default(), |hash, row| hash.numbers(&row)).to_string()
     }
 
-    /// Names the labels too, if there are any.
+    /// A hash of the values and of any labels.
     pub fn labelled_hash(&self) -> String {
         let with = |labels: &Labels| {
             let places = labels.of_rows.iter().map(|label| (label + 1.0) as u64);

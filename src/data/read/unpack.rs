@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use super::ReadError;
+use super::error::ReadError;
 
 /// Decompresses twice: once to count, so that a file past the limit is refused before any allocation.
 /// The size that a compressed file declares cannot be trusted.

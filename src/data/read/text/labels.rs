@@ -7,12 +7,12 @@ use crate::data::read::ReadError;
 use crate::data::{Labels, MAX_CLASSES};
 
 /// Each column that is tried costs a reading of the file.
-const MOST_TRIED: usize = 4;
+const MAX_TRIED: usize = 4;
 
 /// From the first column of labels, or else of text, that sorts these rows into classes.
 pub fn find(sheet: &Sheet, rows: &[usize], roles: &[Role]) -> Option<Labels> {
     let with = |role| (0..roles.len()).filter(move |&column| roles[column] == role);
-    with(Role::Labels).chain(with(Role::Text)).take(MOST_TRIED).find_map(|column| read(sheet, rows, column))
+    with(Role::Labels).chain(with(Role::Text)).take(MAX_TRIED).find_map(|column| read(sheet, rows, column))
 }
 
 fn read(sheet: &Sheet, rows: &[usize], column: usize) -> Option<Labels> {
