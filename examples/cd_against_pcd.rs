@@ -1,6 +1,6 @@
 //! Trains one RBM by CD-1 and by PCD-1, natively: `cargo run --release --example cd_against_pcd`.
 
-use cd_playground::experiment::{Lab, Refusal};
+use cd_playground::{Lab, Refusal};
 
 const EXPERIMENT: &str = r#"{
     "data": { "name": "bars-and-stripes", "size": 4 },

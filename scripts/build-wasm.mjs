@@ -34,7 +34,7 @@ function hashOfInputs(profile) {
 function compile(profile) {
   say(`Compiling Rust to WebAssembly (${profile})`);
   const target = ["--profile", profile, "--target", WASM_TARGET];
-  run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", ...target]);
+  run("cargo", ["rustc", "--lib", "--features", "web", "--crate-type", "cdylib", ...target]);
   const metadata = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
   const compiled = join(metadata.target_directory, WASM_TARGET, profile, "cd_playground.wasm");
   run("wasm-bindgen", ["--target", "web", "--out-dir", FOLDER, compiled]);

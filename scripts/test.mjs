@@ -68,7 +68,18 @@ const STEPS = {
   clippy() {
     installRustLinters();
     run("cargo", ["clippy", "--workspace", "--no-default-features", "--all-targets", "--", "-D", "warnings"]);
-    run("cargo", ["clippy", "--lib", "--tests", "--target", WASM_TARGET, "--", "-D", "warnings"]);
+    run("cargo", [
+      "clippy",
+      "--lib",
+      "--tests",
+      "--features",
+      "web",
+      "--target",
+      WASM_TARGET,
+      "--",
+      "-D",
+      "warnings",
+    ]);
   },
   async types() {
     await built();

@@ -63,10 +63,6 @@ impl Bundled {
     /// `None` if the bytes are not such a file.
     pub fn unpack(&self, bytes: &[u8]) -> Option<Dataset> {
         let Some((held_out, bones)) = self.table else { return self.images(bytes) };
-        // Only the extended RBM takes tables, and the starter has neither it nor the readers.
-        if !crate::WHOLE {
-            return None;
-        }
         let table = read::read(bytes).ok().filter(|table| table.rows() > held_out)?;
         let rows = RealMatrix { columns: table.columns, values: table.values.iter().collect() };
         let mut data = Dataset::new(self.title, rows).with_credit(self.credit);

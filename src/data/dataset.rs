@@ -1,9 +1,7 @@
 //! A data set, ready for training.
 
-use super::{Labels, Map};
-use crate::math::BitMatrix;
+use super::{Labels, Map, RowSet, Rows};
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 #[derive(Clone, Debug)]
 pub struct Dataset {
@@ -89,124 +87,5 @@ impl Dataset {
 
     pub fn map(&self) -> &Map {
         self.map.get_or_init(|| Map::of(&self.training))
-    }
-}
-
-/// What every kind of rows can do.
-pub trait RowSet {
-    fn count(&self) -> usize;
-    fn columns(&self) -> usize;
-    fn value(&self, row: usize, column: usize) -> f32;
-
-    fn values(&self, row: usize) -> Vec<f32> {
-        (0..self.columns()).map(|column| self.value(row, column)).collect()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Rows {
-    Binary(Rc<BitMatrix>),
-    Real(Rc<RealMatrix>),
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct RealMatrix {
-    pub columns: usize,
-    /// Row by row. NaN is a missing cell.
-    pub values: Vec<f32>,
-}
-
-impl RealMatrix {
-    pub fn row(&self, row: usize) -> &[f32] {
-        &self.values[row * self.columns..][..self.columns]
-    }
-}
-
-impl Rows {
-    pub fn binary(&self) -> Option<Rc<BitMatrix>> {
-        if let Self::Binary(rows) = self { Some(rows.clone()) } else { None }
-    }
-
-    pub fn real(&self) -> Option<Rc<RealMatrix>> {
-        if let Self::Real(rows) = self { Some(rows.clone()) } else { None }
-    }
-
-    pub fn missing_cells(&self) -> usize {
-        self.real().map_or(0, |rows| rows.values.iter().filter(|value| value.is_nan()).count())
-    }
-
-    fn select(&self, chosen: &[u32]) -> Self {
-        match self {
-            Self::Binary(rows) => {
-                let mut part = BitMatrix::default();
-                part.gather(rows, chosen);
-                part.into()
-            }
-            Self::Real(rows) => {
-                let values = chosen.iter().flat_map(|&row| rows.row(row as usize)).copied().collect();
-                RealMatrix { columns: rows.columns, values }.into()
-            }
-        }
-    }
-
-    fn either(&self) -> &dyn RowSet {
-        match self {
-            Self::Binary(rows) => &**rows,
-            Self::Real(rows) => &**rows,
-        }
-    }
-}
-
-impl From<BitMatrix> for Rows {
-    fn from(rows: BitMatrix) -> Self {
-        Self::Binary(Rc::new(rows))
-    }
-}
-
-impl From<RealMatrix> for Rows {
-    fn from(rows: RealMatrix) -> Self {
-        Self::Real(Rc::new(rows))
-    }
-}
-
-impl RowSet for Rows {
-    fn count(&self) -> usize {
-        self.either().count()
-    }
-
-    fn columns(&self) -> usize {
-        self.either().columns()
-    }
-
-    fn value(&self, row: usize, column: usize) -> f32 {
-        self.either().value(row, column)
-    }
-}
-
-impl RowSet for BitMatrix {
-    fn count(&self) -> usize {
-        self.rows()
-    }
-
-    fn columns(&self) -> usize {
-        BitMatrix::columns(self)
-    }
-
-    fn value(&self, row: usize, column: usize) -> f32 {
-        f32::from(u8::from(self.get(row, column)))
-    }
-}
-
-impl RowSet for RealMatrix {
-    fn count(&self) -> usize {
-        self.values.len() / self.columns.max(1)
-    }
-
-    fn columns(&self) -> usize {
-        self.columns
-    }
-
-    fn value(&self, row: usize, column: usize) -> f32 {
-        self.row(row)[column]
     }
 }

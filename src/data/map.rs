@@ -5,7 +5,7 @@ use crate::math::summary::{add_scaled, dot, norm, spread, widen};
 use crate::math::{Draws, Purpose};
 
 /// The map is for the eye, so a few hundred rows and a rough convergence will do.
-const MOST_ROWS: usize = 300;
+const MAX_ROWS: usize = 300;
 const ITERATIONS: usize = 20;
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct Map {
 
 impl Map {
     pub fn of(data: &impl RowSet) -> Self {
-        let mut rows: Vec<_> = spread(data.count(), MOST_ROWS).map(|row| widen(&data.values(row))).collect();
+        let mut rows: Vec<_> = spread(data.count(), MAX_ROWS).map(|row| widen(&data.values(row))).collect();
         let mut mean = vec![0.0; data.columns()];
         rows.iter().for_each(|row| add_scaled(&mut mean, 1.0 / rows.len() as f64, row));
         rows.iter_mut().for_each(|row| add_scaled(row, -1.0, &mean));

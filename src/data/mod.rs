@@ -7,7 +7,9 @@ mod labels;
 mod map;
 pub mod points;
 pub mod read;
+mod rows;
 
-pub use dataset::{Dataset, RealMatrix, RowSet, Rows};
+pub use dataset::Dataset;
 pub use labels::{Labels, MAX_CLASSES};
 pub use map::Map;
+pub use rows::{RealMatrix, RowSet, Rows};

@@ -1,13 +1,16 @@
 //! The past of one repeat of a run: any update so far can be visited again.
 
-use super::family::Family;
-use super::{Problem, RunSpec, Task};
+use super::{Problem, Task};
+use crate::catalogue::{RunSpec, Trainable};
 use crate::learn::{Checkpoint, Learner, Plan};
 use crate::math::{Draws, Meter, Purpose};
 use std::rc::Rc;
 
-pub struct History<M: Family> {
+/// A run as it stood at one moment, with its checkpoints.
+pub struct History<M: Trainable> {
+    /// Its model and data.
     pub problem: Rc<Problem<M>>,
+    /// Which repeat of which run it is.
     pub task: Task,
     /// In order. The start is not among them: it is made again when needed.
     pub(super) checkpoints: Vec<Rc<Checkpoint>>,
@@ -17,19 +20,21 @@ pub struct History<M: Family> {
     pub end: u32,
 }
 
-impl<M: Family> History<M> {
+impl<M: Trainable> History<M> {
+    /// How it learns.
     pub fn plan(&self) -> &Rc<Plan<M>> {
         &self.problem.plans[self.task.run]
     }
 
+    /// Its settings.
     pub fn run(&self) -> &RunSpec {
         &self.problem.spec.runs[self.task.run]
     }
 
     /// All runs of one repeat share it, so that they start alike.
     pub(super) fn first_learner(&self) -> Learner<M> {
-        let Problem { spec, model, .. } = &*self.problem;
-        let theta = model.start(spec, Draws::new(spec.seed, self.task.repeat, Purpose::Start));
+        let theta =
+            self.problem.layout.start(Draws::new(self.problem.spec.seed, self.task.repeat, Purpose::Start));
         Learner::resume(self.plan().clone(), self.task.repeat, Checkpoint::start(theta))
     }
 

@@ -1,31 +1,46 @@
-//! The experiment: its document and link, and the runs and results that follow from them.
+//! An experiment with its data, and the runs and results that follow from it.
 
-mod data_source;
-pub mod document;
-pub mod family;
+mod any_problem;
 mod history;
-pub mod import;
 mod lab;
-pub mod model_file;
-mod own_data;
+mod outcome;
 mod plan;
 mod problem;
-mod refusal;
+mod progress;
 mod report;
 mod results;
-pub mod schema;
+mod run;
 mod session;
-mod spec;
-mod trace;
-pub mod words;
+mod task;
 
-pub use data_source::{Need, NeedKind};
-pub use document::{Document, View};
-pub use history::History;
-pub use lab::{Lab, Task};
-pub use problem::{AnyProblem, Baseline, Problem, References};
-pub use refusal::Refusal;
-pub use results::{Results, Trace, troubles};
-pub use session::{Run, Session};
-pub use spec::{Likelihood, MeasureSpec, RunSpec, Spec, StageSpec};
-pub use trace::{Measures, Progress, SCORES, Score, Status, TracePoint};
+pub use crate::Refusal;
+#[doc(inline)]
+pub use crate::catalogue::models::{Analysis, BiasBounds, ChainAnalysis, Samples};
+#[doc(inline)]
+pub use crate::data::RealMatrix;
+#[doc(inline)]
+pub use crate::document::{Document, Edit, Need, NeedKind, View};
+#[doc(inline)]
+pub use crate::math::{Fingerprint, Job};
+#[doc(inline)]
+pub use crate::measure::trace::{Measures, TracePoint};
+pub use lab::Lab;
+pub use outcome::{Outcome, ParameterArray, Parameters};
+pub use progress::{Progress, Status};
+pub use results::{Results, Trace};
+pub use run::Run;
+pub use task::Task;
+
+// The types in promised signatures keep their paths.
+#[doc(hidden)]
+pub use {
+    crate::catalogue::models::{Baseline, References},
+    crate::catalogue::{Likelihood, MeasureSpec, RunSpec, Spec, StageSpec},
+    crate::document,
+    crate::measure::trace::{SCORES, Score},
+    any_problem::AnyProblem,
+    history::History,
+    problem::Problem,
+    results::troubles,
+    session::Session,
+};

@@ -1,8 +1,10 @@
 //! Results as text: the summary table and CSV.
 
-use super::words::{exact, grouped, nats, plain, rounded};
-use super::{Measures, Results, SCORES, Status, Trace, troubles};
+use super::{Results, Status, Trace, troubles};
+use crate::catalogue::Likelihood;
 use crate::math::summary::{extent, mean, variance};
+use crate::measure::trace::{Measures, SCORES};
+use crate::text::{exact, fixed, nats, plain, rounded};
 use serde_json::json;
 
 impl Results {
@@ -12,6 +14,7 @@ impl Results {
         (0..self.lab().variants().len() * runs).map(move |cell| (cell / runs, cell % runs))
     }
 
+    /// A table for people, with a row for each run.
     pub fn summary(&self) -> String {
         let header = [
             "Variant",
@@ -41,7 +44,7 @@ impl Results {
             text += "\n";
         }
         text += "\nLikelihoods are in nats per example";
-        if self.lab().spec().measure.likelihood == super::Likelihood::Ais {
+        if self.lab().spec().measure.likelihood == Likelihood::Ais {
             text += ", estimated by AIS";
         }
         if self.lab().spec().repeats > 1 {
@@ -87,7 +90,7 @@ impl Results {
             score(1),
             score(2),
             score(3),
-            grouped(mean(&sweeps).round() as u64),
+            if sweeps.is_empty() { String::new() } else { fixed(mean(&sweeps), 0) },
             status,
         ]
     }

@@ -1,17 +1,23 @@
 //! The traces of all tasks, gathered from wherever they run.
 
-use super::words::grouped;
-use super::{Lab, Measures, Progress, Status, TracePoint};
+use super::{Lab, Progress, Status};
 use crate::math::Fingerprint;
+use crate::measure::trace::{Measures, TracePoint};
 use crate::model::Diverged;
+use crate::text::grouped;
 
 /// What is known of one task.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
+    /// What has been measured.
     pub points: Vec<TracePoint>,
+    /// Whether it has ended.
     pub status: Status,
+    /// The update that failed, counted from 1.
     pub diverged_at: Option<u32>,
+    /// Why it failed.
     pub diverged_because: Option<String>,
+    /// Of its latest parameters.
     pub fingerprint: String,
 }
 
@@ -46,21 +52,24 @@ pub fn troubles(traces: &[Trace]) -> Option<String> {
     }
 }
 
+/// The traces of all an experiment's tasks.
 pub struct Results {
     lab: Lab,
     traces: Vec<Trace>,
 }
 
 impl Results {
+    /// With nothing reported yet.
     pub fn new(lab: Lab) -> Self {
         Self { traces: vec![Trace::default(); lab.task_count()], lab }
     }
 
+    /// Whose results they are.
     pub fn lab(&self) -> &Lab {
         &self.lab
     }
 
-    /// A task that is replayed after a crash reports its points again, and they are passed over.
+    /// Adds a report. A task that is replayed after a crash reports its points again, and they are passed over.
     pub fn add(&mut self, progress: Progress) {
         let Some(trace) = self.traces.get_mut(progress.task).filter(|trace| trace.status == Status::Running)
         else {
@@ -90,5 +99,17 @@ impl Results {
             (trace.status != Status::Running).then(|| hash.text(&trace.fingerprint))
         };
         self.traces.iter().try_fold(Fingerprint::default(), with).map(|hash| hash.to_string())
+    }
+}
+
+impl Lab {
+    /// Runs every task to its end, one after another.
+    pub fn run_all(&self) -> Results {
+        let mut results = Results::new(self.clone());
+        for mut run in (0..self.task_count()).flat_map(|task| self.start(task)) {
+            run.step(u32::MAX);
+            results.add(run.progress());
+        }
+        results
     }
 }

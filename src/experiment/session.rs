@@ -1,37 +1,19 @@
 //! One repeat of one run in progress: it trains, measures and keeps checkpoints.
 
-use super::family::Family;
-use super::{AnyProblem, History, Problem, Progress, Status, Task, TracePoint};
-use crate::learn::{Learner, StepCount};
+use super::{History, Outcome, Parameters, Problem, Progress, Run, Status, Task};
+use crate::Refusal;
+use crate::catalogue::Trainable;
+use crate::catalogue::models::Samples;
+use crate::learn::Learner;
 use crate::math::summary::{norm, widen};
-use crate::math::{Fingerprint, Job, SLICE};
-use serde_json::{Value, json};
-use std::any::Any;
+use crate::math::{Draws, Fingerprint, Job, Meter, SLICE, finish};
+use crate::measure::trace::TracePoint;
 use std::rc::Rc;
 
-const MOST_CHECKPOINTS: u32 = 50;
+const MAX_CHECKPOINTS: u32 = 50;
 
-/// A [`Session`] of any model.
-pub trait Run: Any {
-    /// Trains and measures for one slice. True once update `until` is reached and measured, or the run ends.
-    fn advance(&mut self, until: u32) -> bool;
-
-    /// The updates made so far.
-    fn update(&self) -> u32;
-
-    fn progress(&mut self) -> Progress;
-
-    /// Its entry in the command line's `results`.
-    fn result(&self, analyse: bool) -> Job<Value>;
-
-    /// Makes this many more updates, or as many as are left.
-    fn step(&mut self, updates: u32) {
-        let until = self.update().saturating_add(updates);
-        while !self.advance(until) {}
-    }
-}
-
-pub struct Session<M: Family> {
+/// A [`Run`] of a known model.
+pub struct Session<M: Trainable> {
     history: History<M>,
     learner: Learner<M>,
     checkpoint_every: u32,
@@ -40,10 +22,10 @@ pub struct Session<M: Family> {
     measuring: Option<Job<TracePoint>>,
 }
 
-impl<M: Family> Session<M> {
+impl<M: Trainable> Session<M> {
     pub(super) fn new(problem: Rc<Problem<M>>, task: Task, checkpoints: u32) -> Self {
         let history = History { problem, task, checkpoints: Vec::new(), reached: 0, end: task.updates };
-        let checkpoint_every = match checkpoints.min(MOST_CHECKPOINTS) {
+        let checkpoint_every = match checkpoints.min(MAX_CHECKPOINTS) {
             0 => u32::MAX,
             count => task.updates.div_ceil(count),
         };
@@ -64,14 +46,14 @@ impl<M: Family> Session<M> {
         self.learner.divergence().is_some() || self.update() >= self.history.task.updates
     }
 
-    fn owes_a_point(&self) -> bool {
+    fn needs_measuring(&self) -> bool {
         let is_due =
             self.update().is_multiple_of(self.history.problem.spec.measure.every) || self.has_stopped();
         is_due && self.trace.last().is_none_or(|point| point.update != self.update())
     }
 
     fn status(&self) -> Status {
-        match (self.has_stopped() && !self.owes_a_point(), self.learner.divergence().is_some()) {
+        match (self.has_stopped() && !self.needs_measuring(), self.learner.divergence().is_some()) {
             (false, _) => Status::Running,
             (true, false) => Status::Finished,
             (true, true) => Status::Diverged,
@@ -89,9 +71,7 @@ impl<M: Family> Session<M> {
     fn measure(&self) -> Job<TracePoint> {
         let (problem, state) = (self.history.problem.clone(), self.learner.state());
         let (update, sweeps, theta) = (state.update, state.sweeps, state.theta.clone());
-        let varies =
-            self.history.plan().stages.iter().any(|stage| !matches!(stage.steps, StepCount::Constant(_)));
-        let k = varies.then(|| f64::from(self.learner.k()));
+        let k = self.history.run().steps_vary().then(|| f64::from(self.learner.k()));
         let draws = self.history.draws().at(update as usize);
         Job::new(|meter| async move {
             let mut measures = M::measure(&problem, &theta, draws, &meter).await;
@@ -104,11 +84,11 @@ impl<M: Family> Session<M> {
     }
 }
 
-impl<M: Family> Run for Session<M> {
+impl<M: Trainable> Run for Session<M> {
     fn advance(&mut self, until: u32) -> bool {
         let mut spent = 0.0;
         while spent < SLICE {
-            if self.owes_a_point() {
+            if self.needs_measuring() {
                 let mut job = self.measuring.take().unwrap_or_else(|| self.measure());
                 let Some(point) = job.advance() else {
                     self.measuring = Some(job);
@@ -148,34 +128,44 @@ impl<M: Family> Run for Session<M> {
         }
     }
 
-    fn result(&self, analyse: bool) -> Job<Value> {
-        let (problem, task, theta) =
-            (self.history.problem.clone(), self.history.task, self.learner.state().theta.clone());
-        let mut result = json!({
-            "run": task.run,
-            "repeat": task.repeat,
-            "label": self.history.run().label,
-            "status": self.status(),
-            "fingerprint": self.fingerprint(),
-            "trace": self.trace,
-            "parameters": problem.model.parameters(&theta),
-        });
-        if !problem.spec.swept.is_empty() {
-            result["variant"] = task.variant.into();
-            result["sweep"] = problem.spec.swept.iter().cloned().collect();
-        }
-        for baseline in problem.baselines() {
-            result["baselines"][baseline.measure][baseline.name] = baseline.value.into();
-        }
-        if let Some((update, cause)) = self.diverged_at().zip(self.learner.divergence()) {
-            result["diverged_because"] = cause.to_string().into();
-            result["diverged_at"] = update.into();
-        }
+    fn task(&self) -> Task {
+        self.history.task
+    }
+
+    fn parameters(&self) -> Parameters {
+        Parameters::new(self.history.problem.layout.clone(), self.learner.state().theta.clone())
+    }
+
+    fn sample(&self, count: usize, rng: &mut dyn rand::Rng) -> Result<Samples, Refusal> {
+        let (theta, draws) = (&self.learner.state().theta, Draws::from_rng(rng));
+        let samples = finish(M::samples(&self.history.problem, theta, count, draws, &Meter::default()));
+        samples.map_err(|cause| Refusal(format!("the model cannot be sampled: {cause}")))
+    }
+
+    fn outcome(&self, analyse: bool) -> Job<Outcome> {
+        let (problem, task) = (self.history.problem.clone(), self.history.task);
+        let mut outcome = Outcome {
+            run: task.run,
+            repeat: task.repeat,
+            label: self.history.run().label.clone(),
+            status: self.status(),
+            fingerprint: self.fingerprint(),
+            trace: self.trace.clone(),
+            parameters: self.parameters(),
+            variant: (!problem.spec.swept.is_empty()).then_some(task.variant),
+            sweep: problem.spec.swept.clone(),
+            baselines: problem.baselines().to_vec(),
+            diverged_because: self.learner.divergence().map(|cause| cause.to_string()),
+            diverged_at: self.diverged_at(),
+            analysis: None,
+        };
+        let analysed = analyse.then(|| self.learner.state().theta.clone());
         Job::new(|meter| async move {
-            if analyse {
-                result["analysis"] = M::analyse(&problem, task.run, &theta, &meter).await;
+            if let Some(theta) = analysed {
+                let stage = problem.spec.runs[task.run].stage(task.updates);
+                outcome.analysis = Some(M::analyse(&problem, stage, &theta, &meter).await);
             }
-            result
+            outcome
         })
     }
 }

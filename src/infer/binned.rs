@@ -2,7 +2,7 @@
 
 use crate::math::summary::{add_scaled, dot};
 use crate::math::{Bins, log_sum_exp};
-use crate::model::toy::{Frozen, Toy};
+use crate::model::continuous::{Continuous, Loaded};
 use crate::sampler::operator::Operator;
 
 pub struct BinnedChain {
@@ -23,16 +23,16 @@ pub struct Density {
 }
 
 impl BinnedChain {
-    pub fn new(toy: &Toy, at: &Frozen, operator: &dyn Operator, bins: Bins, starts: &[f64]) -> Self {
+    pub fn new(model: &Continuous, at: &Loaded, operator: &dyn Operator, bins: Bins, starts: &[f64]) -> Self {
         let spread = |x: f64| {
             let mut masses = vec![0.0; bins.count];
-            (x, operator.spread(toy, at, x, &bins, &mut masses), masses)
+            (x, operator.spread(model, at, x, &bins, &mut masses), masses)
         };
         let row = |(bin, (_, stay, mut masses)): (usize, (f64, f64, Vec<f64>))| {
             masses[bin] += stay;
             masses
         };
-        let log_weights: Vec<f64> = bins.centres().map(|x| -toy.energy_at(at, [x, 0.0])).collect();
+        let log_weights: Vec<f64> = bins.centres().map(|x| -model.energy_at(at, [x, 0.0])).collect();
         let log_total = log_sum_exp(&log_weights);
         Self {
             bins,

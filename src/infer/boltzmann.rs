@@ -6,9 +6,9 @@ use crate::model::boltzmann::{Boltzmann, Couplings, States, conditional};
 use crate::model::spins::{Moments, Spins};
 use crate::model::{Diverged, Model};
 
-const MOST_UNITS: usize = 20;
+const MAX_UNITS: usize = 20;
 /// In a machine too large for exact answers, up to this many coupled hidden units are still summed out.
-const MOST_HIDDEN_IN_A_LARGE_MACHINE: usize = 12;
+const MAX_HIDDEN_IN_A_LARGE_MACHINE: usize = 12;
 
 impl Boltzmann {
     pub fn joint(&self, theta: &[f64]) -> Spins {
@@ -29,7 +29,7 @@ impl Boltzmann {
     /// Exact unless many coupled hidden units make that impossible; an annealed estimate then stands in.
     fn log_weight(&self, matrix: &[Vec<f64>], data: &BitMatrix, row: usize) -> (f64, f64) {
         if self.connections.hidden
-            && (self.units() <= MOST_UNITS || self.hidden <= MOST_HIDDEN_IN_A_LARGE_MACHINE)
+            && (self.units() <= MAX_UNITS || self.hidden <= MAX_HIDDEN_IN_A_LARGE_MACHINE)
         {
             let (posterior, visible_term) = self.posterior(matrix, data, row);
             return (visible_term + posterior.log_z, f64::from(60 << self.hidden));
@@ -75,7 +75,7 @@ impl Exact for Boltzmann {
 }
 
 impl Enumerate for Boltzmann {
-    const MOST_ENUMERATED: usize = MOST_UNITS;
+    const MAX_ENUMERATED: usize = MAX_UNITS;
 
     fn enumerated_units(&self) -> usize {
         self.units()
@@ -113,7 +113,7 @@ impl Transition for Boltzmann {
     type Chain = BoltzmannChain;
 
     fn transition_cost(&self) -> f64 {
-        if self.units() > MOST_UNITS {
+        if self.units() > MAX_UNITS {
             f64::INFINITY
         } else {
             libm::exp2(self.units() as f64) * (10 * self.units()) as f64

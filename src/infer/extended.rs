@@ -3,7 +3,7 @@
 use crate::math::summary::{add_scaled, widen};
 use crate::math::{BLOCK, Block, Draws, Meter, kernels, log_sum_exp, softplus};
 use crate::model::Model;
-use crate::model::extended::{Extended, States, Weights};
+use crate::model::rbm::extended::{Extended, States, Weights};
 use std::f64::consts::TAU;
 
 /// A continuation stays within so many standard deviations of each column's mean. An unstable one would overflow.
@@ -90,26 +90,32 @@ impl Extended {
 
     /// The probability that each visible bit of one particle is on, given those that are not NaN. It is exact
     /// where that is quick, and otherwise a mean over several chains.
-    pub async fn chances(&self, at: &Weights, particle: &[f32], draws: Draws, meter: &Meter) -> Vec<f64> {
-        const MOST_COST: f64 = 5e7;
+    pub async fn probabilities(
+        &self,
+        at: &Weights,
+        particle: &[f32],
+        draws: Draws,
+        meter: &Meter,
+    ) -> Vec<f64> {
+        const MAX_COST: f64 = 5e7;
         const CHAINS: usize = 16;
         const SWEEPS: usize = 100;
-        let mut chances = widen(&particle[..self.visible]);
-        if self.summing_cost(self.drawn()) * self.visible as f64 > MOST_COST {
+        let mut probabilities = widen(&particle[..self.visible]);
+        if self.summing_cost(self.drawn()) * self.visible as f64 > MAX_COST {
             let chains = States { units: particle.repeat(CHAINS), hidden: Vec::new() };
-            chances.fill(0.0);
+            probabilities.fill(0.0);
             for means in self.predict(at, chains, SWEEPS, draws, meter).await.chunks(self.drawn()) {
-                add_scaled(&mut chances, 1.0 / CHAINS as f64, &widen(means));
+                add_scaled(&mut probabilities, 1.0 / CHAINS as f64, &widen(means));
             }
-            return chances;
+            return probabilities;
         }
         let (log_total, mut units) = (self.log_mass(at, particle, meter).await, particle.to_vec());
         for unit in (0..self.visible).filter(|&unit| particle[unit].is_nan()) {
             units[unit] = 1.0;
-            chances[unit] = libm::exp(self.log_mass(at, &units, meter).await - log_total);
+            probabilities[unit] = libm::exp(self.log_mass(at, &units, meter).await - log_total);
             units[unit] = f32::NAN;
         }
-        chances
+        probabilities
     }
 
     /// log p(class | v) for one particle: minus each class's free energy, normalised. With cells missing that
@@ -127,9 +133,9 @@ impl Extended {
         let (inputs, biases) = (self.hidden_inputs(at, &states), self.biases(at, &states));
         let log_weight = |unit: usize| {
             let (mut sum, mut product) = (f64::from(biases[unit]), 1.0);
-            for (panel, inputs) in inputs.chunks(BLOCK).enumerate() {
+            for (slab, inputs) in inputs.chunks(BLOCK).enumerate() {
                 let (term, factor) =
-                    kernels::softplus_change(Block::from_slice(inputs) + at.up.panel(panel)[unit], 0.0, 1.0);
+                    kernels::softplus_change(Block::from_slice(inputs) + at.up.slab(slab)[unit], 0.0, 1.0);
                 (sum, product) = (sum + term, product * factor);
                 if product < 1e-200 {
                     sum += libm::log(std::mem::replace(&mut product, 1.0));

@@ -13,7 +13,7 @@ use wide::f64x8;
 
 const LANES: usize = 8;
 /// Keeps the table of low parts in the cache.
-const MOST_LOW_UNITS: usize = 6;
+const MAX_LOW_UNITS: usize = 6;
 /// e to this power is still a finite `f64`.
 const SAFE_EXPONENT: f64 = 700.0;
 
@@ -70,7 +70,7 @@ impl LayerSum {
             numbers.iter_mut().for_each(|term| *term = libm::exp(*term));
             low_table.fill(f64x8::ONE);
         }
-        let low_units = units.div_ceil(2).min(MOST_LOW_UNITS);
+        let low_units = units.div_ceil(2).min(MAX_LOW_UNITS);
         let low_bias = (0..1 << low_units).map(|low| bias_factor(own_bias, low)).collect();
         let own_bias = own_bias.to_vec();
         let mut sum =
@@ -242,17 +242,17 @@ fn product_ends(terms: &[f64], width: usize) -> Option<Vec<usize>> {
     for vector in 0..width / LANES {
         let mut growth = 0.0;
         for other in vector * LANES..(vector + 1) * LANES {
-            let (mut least, mut most) = (0.0, 0.0);
+            let (mut lowest, mut highest) = (0.0, 0.0);
             for &weight in terms[other..].iter().step_by(width).skip(1) {
-                least += f64::min(weight, 0.0);
-                most += f64::max(weight, 0.0);
+                lowest += f64::min(weight, 0.0);
+                highest += f64::max(weight, 0.0);
             }
             let bias = terms[other];
-            if bias.is_finite() && bias.abs() + most - least > SAFE_EXPONENT {
+            if bias.is_finite() && bias.abs() + highest - lowest > SAFE_EXPONENT {
                 return None;
             }
-            // log(1 + e^x) is at most max(x, 0) + log 2.
-            growth += (bias + most).max(0.0) + std::f64::consts::LN_2;
+            // log(1 + e^x) is at highest max(x, 0) + log 2.
+            growth += (bias + highest).max(0.0) + std::f64::consts::LN_2;
         }
         if growth > SAFE_EXPONENT {
             return None;

@@ -43,7 +43,7 @@ pub trait Exact: Model {
 /// A model of binary data that is normalised by listing states.
 pub trait Enumerate: Exact<Rows = BitMatrix> {
     /// The most that `enumerated_units` may be, on request.
-    const MOST_ENUMERATED: usize;
+    const MAX_ENUMERATED: usize;
 
     /// Sums run over two to the power of this many states.
     fn enumerated_units(&self) -> usize;
@@ -63,7 +63,10 @@ pub trait Enumerate: Exact<Rows = BitMatrix> {
     ) -> impl Future<Output = BitMatrix>;
 }
 
-/// A model whose Gibbs chain can be followed as a whole distribution.
+/// The operations in one exact step of a chain that is still worth following: about 28 units in all.
+pub const MAX_TRANSITION_COST: f64 = 1.5e9;
+
+/// A model whose Gibbs chain can be followed as a distribution over all its states.
 pub trait Transition: Exact {
     type Chain: ExactChain<Self::Rows>;
 

@@ -53,7 +53,7 @@ impl Exact for Rbm {
 }
 
 impl Enumerate for Rbm {
-    const MOST_ENUMERATED: usize = 25;
+    const MAX_ENUMERATED: usize = 25;
 
     fn enumerated_units(&self) -> usize {
         self.visible.min(self.hidden)

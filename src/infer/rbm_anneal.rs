@@ -2,19 +2,19 @@
 //! log p*_β(v) = ((1 - β)a + βb)ᵀv + Σ softplus(β(c + Wv)).
 
 use super::Anneal;
-use crate::math::{BitMatrix, Draws, Panels, kernels, sigmoid, softplus};
+use crate::math::{BitMatrix, Draws, Packed, kernels, sigmoid, softplus};
 use crate::model::rbm::{Layers, Rbm, Weights};
 
 pub struct IndependentPixels {
     biases: Vec<f32>,
-    packed: Panels,
+    packed: Packed,
 }
 
 impl Anneal for Rbm {
     type Base = IndependentPixels;
 
     fn base(&self) -> IndependentPixels {
-        let (biases, mut packed) = (self.independent_biases(), Panels::default());
+        let (biases, mut packed) = (self.independent_biases(), Packed::default());
         packed.pack(&biases, self.visible);
         IndependentPixels { biases, packed }
     }

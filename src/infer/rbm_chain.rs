@@ -1,4 +1,4 @@
-//! An RBM's Gibbs chain as a whole distribution over the visible states.
+//! An RBM's Gibbs chain as a distribution over the visible states.
 
 use super::{ExactChain, Transition, ones};
 use crate::math::summary::add_scaled;
@@ -7,7 +7,7 @@ use crate::model::Model;
 use crate::model::rbm::{Parts, Rbm};
 
 /// Beyond this the tables of conditional means outgrow 100 MB.
-const MOST_UNITS_IN_A_LAYER: usize = 20;
+const MAX_UNITS_IN_A_LAYER: usize = 20;
 
 pub struct RbmChain {
     rbm: Rbm,
@@ -22,7 +22,7 @@ impl Transition for Rbm {
     type Chain = RbmChain;
 
     fn transition_cost(&self) -> f64 {
-        if self.visible.max(self.hidden) > MOST_UNITS_IN_A_LAYER {
+        if self.visible.max(self.hidden) > MAX_UNITS_IN_A_LAYER {
             return f64::INFINITY;
         }
         let tables = (self.hidden << self.visible) + (self.visible << self.hidden);

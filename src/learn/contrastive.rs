@@ -2,16 +2,19 @@
 
 use super::{Rule, Step};
 use crate::model::{Diverged, Model};
+use crate::sampler::Sampler;
 
-pub struct Contrastive;
+pub struct Contrastive<M: Model> {
+    pub sampler: Box<dyn Sampler<M>>,
+}
 
-impl<M: Model> Rule<M> for Contrastive {
+impl<M: Model> Rule<M> for Contrastive<M> {
     type Memory = ();
 
     fn gradient(&self, step: &mut Step<M>, (): &mut (), gradient: &mut [f32]) -> Result<(), Diverged> {
         step.add_data_term(gradient);
         let mut chains = std::mem::take(step.batch);
-        step.run_chains(step.weights, 1.0, &mut chains);
+        step.run_chains(&*self.sampler, step.weights, 1.0, &mut chains);
         step.subtract_model_term(step.weights, &mut chains, gradient);
         // The next batch reuses the allocation.
         *step.batch = chains;

@@ -1,11 +1,13 @@
 //! Fast PCD (Tieleman and Hinton, 2009): the chains run under θ + θ_fast. The fast parameters learn
-//! quickly and fade, so they push the chains out of wherever they linger.
+//! quickly and decay, so they raise the energy wherever the chains stay.
 
 use super::optimiser::{flush, within_bounds};
 use super::{Rule, Step};
 use crate::model::{Diverged, Model};
+use crate::sampler::Sampler;
 
-pub struct FastPersistent {
+pub struct FastPersistent<M: Model> {
+    pub sampler: Box<dyn Sampler<M>>,
     pub chains: usize,
     pub fast_rate: f32,
     pub retention: f32,
@@ -19,7 +21,7 @@ pub struct FastMemory<Weights, Particles> {
     weights: Weights,
 }
 
-impl<M: Model> Rule<M> for FastPersistent {
+impl<M: Model> Rule<M> for FastPersistent<M> {
     type Memory = FastMemory<M::Weights, M::Particles>;
 
     fn gradient(
@@ -37,7 +39,7 @@ impl<M: Model> Rule<M> for FastPersistent {
 
         step.add_data_term(gradient);
         step.ensure_chains(self.chains, chains);
-        step.run_chains(weights, 1.0, chains);
+        step.run_chains(&*self.sampler, weights, 1.0, chains);
         step.subtract_model_term(weights, chains, gradient);
 
         for (fast, gradient) in fast.iter_mut().zip(&*gradient) {

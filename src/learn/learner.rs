@@ -1,19 +1,21 @@
 //! The training loop of one repeat of one run.
 
 use super::batches::Batches;
+use super::optimiser::OptimiserState;
 use super::rule::AnyMemory;
-use super::{AnyRule, Centring, Optimiser, Step, StepCount, Watcher};
+use super::{AnyRule, Centring, Observer, Optimiser, Step, StepCount};
 use crate::data::RowSet;
 use crate::math::{Draws, Purpose};
 use crate::model::{Diverged, Model};
-use crate::sampler::Sampler;
+
 use std::rc::Rc;
 
 /// How a run learns, from one update on.
 pub struct Stage<M: Model> {
     pub from: u32,
     pub rule: Box<dyn AnyRule<M>>,
-    pub sampler: Box<dyn Sampler<M>>,
+    /// The rule's name. Its memory passes on to the next stage only under the same name.
+    pub name: &'static str,
     pub centring: Option<Box<dyn Centring<M>>>,
     pub steps: StepCount,
     pub optimiser: Optimiser,
@@ -50,7 +52,7 @@ pub struct Checkpoint {
     /// Sweeps of a full batch of chains, so far.
     pub sweeps: f64,
     pub theta: Vec<f32>,
-    velocity: Vec<f32>,
+    optimiser: OptimiserState,
     offsets: Vec<f32>,
     adapted_k: u32,
     memory: AnyMemory,
@@ -58,12 +60,11 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn start(theta: Vec<f32>) -> Self {
-        let velocity = vec![0.0; theta.len()];
         Self {
             update: 0,
             sweeps: 0.0,
             theta,
-            velocity,
+            optimiser: OptimiserState::default(),
             offsets: Vec::new(),
             adapted_k: 0,
             memory: AnyMemory::default(),
@@ -135,13 +136,13 @@ impl<M: Model> Learner<M> {
     }
 
     /// Makes one update. One that diverges leaves the last valid parameters, and no other can follow it.
-    pub fn update(&mut self, watcher: &mut dyn Watcher<M>) -> Result<(), Diverged> {
-        let Some(cause) = self.diverged.or_else(|| self.try_update(watcher).err()) else { return Ok(()) };
+    pub fn update(&mut self, observer: &mut dyn Observer<M>) -> Result<(), Diverged> {
+        let Some(cause) = self.diverged.or_else(|| self.try_update(observer).err()) else { return Ok(()) };
         self.diverged = Some(cause);
         self.plan.model.load(&self.state.theta, &mut self.weights).and(Err(cause))
     }
 
-    fn try_update(&mut self, watcher: &mut dyn Watcher<M>) -> Result<(), Diverged> {
+    fn try_update(&mut self, observer: &mut dyn Observer<M>) -> Result<(), Diverged> {
         let k = self.k();
         let Self { plan, state, weights, batch, gradient, next_theta, .. } = self;
         let (model, stage) = (&*plan.model, plan.stage(state.update));
@@ -155,8 +156,8 @@ impl<M: Model> Learner<M> {
             rows,
             batch,
             k,
-            watcher: &mut (watcher, review.as_mut()),
-            sampler: &*stage.sampler,
+            observer: &mut (observer, review.as_mut()),
+
             order,
             coordinates: (plan.seed, self.repeat, state.update),
             sweeps_made: 0,
@@ -166,8 +167,8 @@ impl<M: Model> Learner<M> {
             centring.follow(model, weights, step.batch, &mut state.offsets);
         }
         gradient.fill(0.0);
-        stage.rule.estimate(&mut step, &mut state.memory, gradient)?;
-        step.watcher.estimated(gradient);
+        stage.rule.estimate(stage.name, &mut step, &mut state.memory, gradient)?;
+        step.observer.estimated(gradient);
         if let Some(centring) = &stage.centring {
             centring.centre(model, &state.offsets, gradient);
         }
@@ -177,7 +178,7 @@ impl<M: Model> Learner<M> {
             progress,
             model.weight_count(),
             (&state.theta, gradient),
-            &mut state.velocity,
+            &mut state.optimiser,
             next_theta,
         )?;
         model.load(next_theta, weights)?;

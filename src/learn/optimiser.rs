@@ -1,6 +1,6 @@
 //! The update that every rule shares: Δ ← momentum·Δ + rate·g - decay·θ, and θ ← θ + Δ.
 
-use crate::math::kernels::splat;
+use crate::math::splat;
 use crate::model::Diverged;
 use serde::Deserialize;
 use wide::f32x4;
@@ -17,13 +17,20 @@ pub enum Schedule {
     Linear,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub struct Optimiser {
     pub rate: f64,
     pub schedule: Schedule,
     pub momentum: f64,
     pub weight_decay: f64,
     pub decay_biases: bool,
+}
+
+/// What the optimiser keeps between updates. Each part is empty until it is first used.
+#[derive(Clone, Default)]
+pub(super) struct OptimiserState {
+    /// The last Δ.
+    velocity: Vec<f32>,
 }
 
 impl Optimiser {
@@ -35,15 +42,17 @@ impl Optimiser {
         }
     }
 
-    /// Moves `velocity` on, and writes θ + Δ to `next`. The first `weights` parameters are not biases.
+    /// Moves `state` on, and writes θ + Δ to `next`. The first `weights` parameters are not biases.
     pub(super) fn apply(
         &self,
         progress: f64,
         weights: usize,
         (theta, gradient): (&[f32], &[f32]),
-        velocity: &mut [f32],
+        state: &mut OptimiserState,
         next: &mut [f32],
     ) -> Result<(), Diverged> {
+        let OptimiserState { velocity } = state;
+        velocity.resize(theta.len(), 0.0);
         let (rate, momentum, decay) =
             (self.rate_at(progress), self.momentum as f32, self.weight_decay as f32);
         let mut bounded = true;

@@ -2,12 +2,14 @@
 
 use super::{Rule, Step};
 use crate::model::{Diverged, Model};
+use crate::sampler::Sampler;
 
-pub struct Persistent {
+pub struct Persistent<M: Model> {
+    pub sampler: Box<dyn Sampler<M>>,
     pub chains: usize,
 }
 
-impl<M: Model> Rule<M> for Persistent {
+impl<M: Model> Rule<M> for Persistent<M> {
     type Memory = M::Particles;
 
     fn gradient(
@@ -18,7 +20,7 @@ impl<M: Model> Rule<M> for Persistent {
     ) -> Result<(), Diverged> {
         step.add_data_term(gradient);
         step.ensure_chains(self.chains, chains);
-        step.run_chains(step.weights, 1.0, chains);
+        step.run_chains(&*self.sampler, step.weights, 1.0, chains);
         step.subtract_model_term(step.weights, chains, gradient);
         Ok(())
     }

@@ -21,7 +21,7 @@ pub trait Rule<M: Model> {
 }
 
 /// Any rule's memory.
-pub trait Memory: Any {
+trait Memory: Any {
     fn duplicate(&self) -> Box<dyn Memory>;
 }
 
@@ -31,17 +31,24 @@ impl<T: Clone + 'static> Memory for T {
     }
 }
 
-pub struct AnyMemory(Box<dyn Memory>);
-
-impl Default for AnyMemory {
-    fn default() -> Self {
-        Self(Box::new(()))
-    }
-}
+/// What the last update's rule kept, under that rule's name.
+#[derive(Default)]
+pub struct AnyMemory(Option<(&'static str, Box<dyn Memory>)>);
 
 impl Clone for AnyMemory {
     fn clone(&self) -> Self {
-        Self(Memory::duplicate(&*self.0))
+        Self(self.0.as_ref().map(|(owner, memory)| (*owner, Memory::duplicate(&**memory))))
+    }
+}
+
+impl AnyMemory {
+    /// A rule of another name starts afresh, even if it keeps the same type.
+    fn of<T: Clone + Default + 'static>(&mut self, rule: &'static str) -> &mut T {
+        self.0.take_if(|(owner, memory)| *owner != rule || !(&**memory as &dyn Any).is::<T>());
+        let (_, memory) = self.0.get_or_insert_with(|| (rule, Box::new(T::default())));
+        (&mut **memory as &mut dyn Any)
+            .downcast_mut()
+            .expect("a memory of another type has just been dropped")
     }
 }
 
@@ -49,28 +56,24 @@ impl Clone for AnyMemory {
 pub trait AnyRule<M: Model> {
     fn estimate(
         &self,
+        name: &'static str,
         step: &mut Step<M>,
         memory: &mut AnyMemory,
         gradient: &mut [f32],
     ) -> Result<(), Diverged>;
+
     fn step_sweeps(&self, batch: usize) -> f64;
 }
 
 impl<M: Model, R: Rule<M>> AnyRule<M> for R {
-    /// Each rule has a type of memory of its own, so a change of rule restarts the chains.
     fn estimate(
         &self,
+        name: &'static str,
         step: &mut Step<M>,
         memory: &mut AnyMemory,
         gradient: &mut [f32],
     ) -> Result<(), Diverged> {
-        if let Some(own) = (&mut *memory.0 as &mut dyn Any).downcast_mut() {
-            return self.gradient(step, own, gradient);
-        }
-        let mut fresh = R::Memory::default();
-        let outcome = self.gradient(step, &mut fresh, gradient);
-        memory.0 = Box::new(fresh);
-        outcome
+        self.gradient(step, memory.of(name), gradient)
     }
 
     fn step_sweeps(&self, batch: usize) -> f64 {

@@ -1,45 +1,9 @@
 //! What a rule may use during one update.
 
+use super::Observer;
 use crate::math::{Draws, Purpose};
 use crate::model::Model;
 use crate::sampler::Sampler;
-
-/// Sees the chains of an update, and changes nothing.
-pub trait Watcher<M: Model> {
-    /// The chains that make the model term are about to move.
-    fn started(&mut self, _model: &M, _chains: &M::Particles) {}
-
-    fn swept(&mut self, _model: &M, _chains: &M::Particles) {}
-
-    /// Of so many ladders, these exchanged their particles at `level` and `level + 1`.
-    fn swapped(&mut self, _level: usize, _ladders: usize, _accepted: &[usize]) {}
-
-    /// The data term minus the model term, before any centring.
-    fn estimated(&mut self, _gradient: &[f32]) {}
-}
-
-impl<M: Model> Watcher<M> for () {}
-
-/// Both watch, if the second is there.
-impl<M: Model, A: Watcher<M> + ?Sized, B: Watcher<M>> Watcher<M> for (&mut A, Option<&mut B>) {
-    fn started(&mut self, model: &M, chains: &M::Particles) {
-        self.0.started(model, chains);
-        self.1.iter_mut().for_each(|second| second.started(model, chains));
-    }
-
-    fn swept(&mut self, model: &M, chains: &M::Particles) {
-        self.0.swept(model, chains);
-        self.1.iter_mut().for_each(|second| second.swept(model, chains));
-    }
-
-    fn swapped(&mut self, level: usize, ladders: usize, accepted: &[usize]) {
-        self.0.swapped(level, ladders, accepted);
-    }
-
-    fn estimated(&mut self, gradient: &[f32]) {
-        self.0.estimated(gradient);
-    }
-}
 
 pub struct Step<'a, M: Model> {
     pub model: &'a M,
@@ -52,8 +16,8 @@ pub struct Step<'a, M: Model> {
     pub batch: &'a mut M::Particles,
     /// How many steps the chains take.
     pub k: u32,
-    pub watcher: &'a mut dyn Watcher<M>,
-    pub(super) sampler: &'a dyn Sampler<M>,
+    pub observer: &'a mut dyn Observer<M>,
+
     /// All rows, in this epoch's order.
     pub(super) order: &'a [u32],
     /// The seed, the repeat and the update.
@@ -84,17 +48,23 @@ impl<M: Model> Step<'_, M> {
     }
 
     /// Moves the chains by `k` sweeps at inverse temperature `beta`.
-    pub fn run_chains(&mut self, at: &M::Weights, beta: f32, chains: &mut M::Particles) {
+    pub fn run_chains(
+        &mut self,
+        sampler: &dyn Sampler<M>,
+        at: &M::Weights,
+        beta: f32,
+        chains: &mut M::Particles,
+    ) {
         let draws = self.draws(Purpose::Sweep);
-        let watched = beta == 1.0;
-        if watched {
-            self.watcher.started(self.model, chains);
+        let observed = beta == 1.0;
+        if observed {
+            self.observer.started(self.model, chains);
         }
         for _ in 0..self.k {
-            self.sampler.sweep(self.model, at, beta, chains, draws.at(self.sweeps_made));
+            sampler.sweep(self.model, at, beta, chains, draws.at(self.sweeps_made));
             self.sweeps_made += 1;
-            if watched {
-                self.watcher.swept(self.model, chains);
+            if observed {
+                self.observer.swept(self.model, chains);
             }
         }
     }

@@ -1,48 +1,56 @@
 //! How many steps the chains take in each update.
 
-use super::Watcher;
+use super::Observer;
 use crate::model::Model;
 
 /// An adaptive k is reconsidered after every this many updates.
 const REVIEW_EVERY: u32 = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(tag = "k_schedule", rename_all = "kebab-case")]
 pub enum StepCount {
-    Constant(u32),
-    /// From `first` at the start of the run to `last` at its end.
-    Linear {
-        first: u32,
-        last: u32,
+    Constant {
+        k: u32,
     },
-    /// Rises by one while the chains end more correlated with their start than `target`, and otherwise falls.
+    /// From `k` at the start of the run to `k_max` at its end.
+    Linear {
+        k: u32,
+        k_max: u32,
+    },
+    /// Rises by one while the chains end more correlated with their start than `k_correlation`, and otherwise falls.
     Adaptive {
-        least: u32,
-        most: u32,
-        target: f64,
+        k: u32,
+        k_max: u32,
+        k_correlation: f64,
     },
 }
 
 impl StepCount {
+    pub const ONE: Self = Self::Constant { k: 1 };
+
     /// `adapted` is what the last review chose, or 0.
     pub fn at(&self, progress: f64, adapted: u32) -> u32 {
         match *self {
-            Self::Constant(k) => k,
-            Self::Linear { first, last } => {
-                libm::round(f64::from(first) + progress.min(1.0) * (f64::from(last) - f64::from(first)))
-                    as u32
+            Self::Constant { k } => k,
+            Self::Linear { k, k_max } => {
+                libm::round(f64::from(k) + progress.min(1.0) * (f64::from(k_max) - f64::from(k))) as u32
             }
-            Self::Adaptive { least, most, .. } => adapted.min(most).max(least),
+            Self::Adaptive { k, k_max, .. } => adapted.min(k_max).max(k),
         }
+    }
+
+    pub fn varies(&self) -> bool {
+        !matches!(self, Self::Constant { .. })
     }
 
     pub fn largest(&self) -> u32 {
         self.at(0.0, 0).max(self.at(1.0, u32::MAX))
     }
 
-    pub(super) fn review(&self, update: u32) -> Option<Departure> {
+    pub(super) fn review(&self, update: u32) -> Option<ChainEnds> {
         match *self {
-            Self::Adaptive { target, .. } if update.is_multiple_of(REVIEW_EVERY) => {
-                Some(Departure { target, start: Vec::new(), end: Vec::new() })
+            Self::Adaptive { k_correlation: target, .. } if update.is_multiple_of(REVIEW_EVERY) => {
+                Some(ChainEnds { target, start: Vec::new(), end: Vec::new() })
             }
             _ => None,
         }
@@ -50,13 +58,13 @@ impl StepCount {
 }
 
 /// Where the chains of one update started and ended.
-pub(super) struct Departure {
+pub(super) struct ChainEnds {
     target: f64,
     start: Vec<Vec<f32>>,
     end: Vec<Vec<f32>>,
 }
 
-impl<M: Model> Watcher<M> for Departure {
+impl<M: Model> Observer<M> for ChainEnds {
     fn started(&mut self, model: &M, chains: &M::Particles) {
         self.start = (0..model.count(chains)).map(|chain| model.visible(chains, chain)).collect();
     }
@@ -66,7 +74,7 @@ impl<M: Model> Watcher<M> for Departure {
     }
 }
 
-impl Departure {
+impl ChainEnds {
     /// The correlation is taken across chains and pooled over units. Chains that do not vary have none.
     pub(super) fn next_k(&self, k: u32) -> u32 {
         let count = self.start.len() as f64;
@@ -81,5 +89,16 @@ impl Departure {
             }
         }
         if both > self.target * (at_start * at_end).sqrt() { k + 1 } else { k - 1 }
+    }
+}
+
+/// As in a rule's name: the `10` of `CD-10`.
+impl std::fmt::Display for StepCount {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Constant { k } => write!(formatter, "{k}"),
+            Self::Linear { k, k_max } => write!(formatter, "{k} to {k_max}"),
+            Self::Adaptive { .. } => write!(formatter, "k, adaptive"),
+        }
     }
 }

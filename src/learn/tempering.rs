@@ -4,8 +4,10 @@
 use super::{Rule, Step};
 use crate::math::{Draws, Purpose};
 use crate::model::{Diverged, Model};
+use crate::sampler::Sampler;
 
-pub struct Tempering {
+pub struct Tempering<M: Model> {
+    pub sampler: Box<dyn Sampler<M>>,
     pub chains: usize,
     /// Inverse temperatures, falling from 1.
     pub betas: Vec<f32>,
@@ -21,7 +23,7 @@ pub struct Ladders<Particles> {
     accepted: Vec<usize>,
 }
 
-impl<M: Model> Rule<M> for Tempering {
+impl<M: Model> Rule<M> for Tempering<M> {
     type Memory = Ladders<M::Particles>;
 
     fn gradient(
@@ -39,7 +41,7 @@ impl<M: Model> Rule<M> for Tempering {
                 memory.levels.iter_mut().zip(&mut memory.energies).zip(&self.betas)
             {
                 step.ensure_chains(ladders, chains);
-                step.run_chains(step.weights, beta, chains);
+                step.run_chains(&*self.sampler, step.weights, beta, chains);
                 energies.resize(ladders, 0.0);
                 step.model.energy(step.weights, chains, energies);
             }
@@ -62,15 +64,9 @@ impl<M: Model> Rule<M> for Tempering {
     }
 }
 
-impl Tempering {
+impl<M: Model> Tempering<M> {
     /// Neighbours swap with probability min(1, exp((β - β′)(E - E′))).
-    fn swap<M: Model>(
-        &self,
-        step: &mut Step<M>,
-        ladders: &mut Ladders<M::Particles>,
-        level: usize,
-        draws: Draws,
-    ) {
+    fn swap(&self, step: &mut Step<M>, ladders: &mut Ladders<M::Particles>, level: usize, draws: Draws) {
         let (Some([cold, hot]), Some([cold_energies, hot_energies])) =
             (ladders.levels[level..].first_chunk_mut(), ladders.energies[level..].first_chunk_mut())
         else {
@@ -88,6 +84,6 @@ impl Tempering {
             }
         }
         step.model.exchange(cold, hot, &ladders.accepted);
-        step.watcher.swapped(level, cold_energies.len(), &ladders.accepted);
+        step.observer.swapped(level, cold_energies.len(), &ladders.accepted);
     }
 }

@@ -1,12 +1,12 @@
 //! Variational CD (sections 2.5 and 3 of Turner's notes): both terms come from a tractable Q, without noise.
 
 use super::{Rule, Step};
-use crate::infer::mean_field::{MeanField, Shape};
+use crate::infer::mean_field::{Family, MeanField};
 use crate::math::summary::widen;
 use crate::model::Diverged;
 
 pub struct Variational {
-    pub shape: Shape,
+    pub family: Family,
     /// Follow F̃₀ - F̃∞, with one free Q that is kept between updates and relaxed to convergence. Otherwise
     /// follow F̃₀ - F̃_k, freeing each row's own Q for k sweeps.
     pub converged: bool,
@@ -25,20 +25,20 @@ impl<M: MeanField> Rule<M> for Variational {
         gradient: &mut [f32],
     ) -> Result<(), Diverged> {
         let theta = widen(step.theta);
-        let family = step.model.approximation(&theta, self.shape);
+        let approximation = step.model.approximation(&theta, self.family);
         let (mut sums, share) = (vec![0.0; theta.len()], 1.0 / step.rows.len() as f64);
         for &row in step.rows {
-            let mut q = family.clamped(step.data, row as usize);
-            family.add_statistics(&q, share, &mut sums);
+            let mut q = approximation.clamped(step.data, row as usize);
+            approximation.add_statistics(&q, share, &mut sums);
             if !self.converged {
-                (0..step.k).for_each(|_| family.sweep(&mut q));
-                family.add_statistics(&q, -share, &mut sums);
+                (0..step.k).for_each(|_| approximation.sweep(&mut q));
+                approximation.add_statistics(&q, -share, &mut sums);
             }
         }
         if self.converged {
-            let q = free.0.get_or_insert_with(|| family.clamped(step.data, step.rows[0] as usize));
-            family.relax(q);
-            family.add_statistics(q, -1.0, &mut sums);
+            let q = free.0.get_or_insert_with(|| approximation.clamped(step.data, step.rows[0] as usize));
+            approximation.relax(q);
+            approximation.add_statistics(q, -1.0, &mut sums);
         }
         gradient.iter_mut().zip(sums).for_each(|(gradient, sum)| *gradient = sum as f32);
         Ok(())

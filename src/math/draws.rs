@@ -36,6 +36,11 @@ impl Draws {
         Self(mix(u64::from(seed) << 32 | u64::from(repeat))).at(purpose as usize)
     }
 
+    /// A stream that follows from the next number of any generator. Training never uses it.
+    pub fn from_rng(rng: &mut (impl rand::Rng + ?Sized)) -> Self {
+        Self(mix(rng.next_u64()))
+    }
+
     #[inline]
     #[must_use]
     pub fn at(self, coordinate: usize) -> Self {

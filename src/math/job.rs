@@ -57,6 +57,7 @@ pub fn finish<T>(work: impl Future<Output = T>) -> T {
     }
 }
 
+/// Long work, done a few milliseconds at a time. Dropping it cancels it.
 pub struct Job<T> {
     work: Pin<Box<dyn Future<Output = T>>>,
     meter: Meter,
@@ -92,6 +93,22 @@ impl<T> Job<T> {
         if self.answer.is_some() { 1.0 } else { self.meter.0.fraction.get() }
     }
 
+    /// The same work, with its answer changed.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U + 'static) -> Job<U>
+    where
+        T: 'static,
+    {
+        let Self { work, meter, answer } = self;
+        let work = async move {
+            change(match answer {
+                Some(answer) => answer,
+                None => work.await,
+            })
+        };
+        Job { work: Box::pin(work), meter, answer: None }
+    }
+
+    /// Does all that is left.
     pub fn finish(self) -> T {
         self.answer.unwrap_or_else(|| finish(self.work))
     }

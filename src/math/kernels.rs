@@ -5,15 +5,15 @@
 //! processor overlaps one block's sigmoid with the next, which the end of a list would interrupt.
 
 use super::reference::{ALMOST_ONE, EXP2, LARGEST_EXPONENT, MULTIPLIERS, ROUNDER, UNIT_STRIDE};
-use super::{BLOCK, BitMatrix, Block, Lists, UnitDraws};
+use super::{BLOCK, BitMatrix, Block, Lists, UnitDraws, splat};
 use bytemuck::cast;
 use std::cell::Cell;
 use std::hint::black_box;
 use wide::{f32x4, u32x4};
 
-/// A shorter panel stays in the cache anyway, and fewer lists need too little of a long one.
-const FEWEST_ROWS_FETCHED: usize = 128;
-const FEWEST_LISTS_FETCHING: usize = 8;
+/// A shorter slab stays in the cache anyway, and fewer lists need too little of a long one.
+const MIN_ROWS_FETCHED: usize = 128;
+const MIN_LISTS_FETCHING: usize = 8;
 
 /// WebAssembly has no prefetch. One reading in order fills the cache sooner than scattered ones would.
 #[inline(always)]
@@ -21,7 +21,7 @@ pub fn fetch(firsts_of_lines: impl Iterator<Item = f32>) {
     black_box(firsts_of_lines.fold(0, |seen, number| seen | number.to_bits()));
 }
 
-/// One panel at a time: the sums and loads of two do not fit x86's sixteen registers, and V8 spills them.
+/// One slab at a time: the sums and loads of two do not fit x86's sixteen registers, and V8 spills them.
 ///
 /// # Safety
 /// Every item of `list` is below `rows.len()`.
@@ -41,7 +41,7 @@ unsafe fn sum_unchecked(mut sum: Block, rows: &[Block], list: &[u16]) -> Block {
 #[allow(unsafe_code)]
 pub fn sum_lists(start: &Block, rows: &[Block], lists: &Lists, first: usize, into: &mut [Block]) {
     assert!(lists.bound() <= rows.len());
-    if rows.len() > FEWEST_ROWS_FETCHED && into.len() >= FEWEST_LISTS_FETCHING {
+    if rows.len() > MIN_ROWS_FETCHED && into.len() >= MIN_LISTS_FETCHING {
         fetch(rows.iter().map(|row| row.to_array()[0]));
     }
     for (sum, list) in into.iter_mut().zip(lists.starting_at(first)) {
@@ -119,12 +119,6 @@ fn fill_subsets([a, b, c, d]: &[Block; 4], quarter: usize, sums: &mut [Block; 16
     fill(3, a + b);
 }
 
-/// `f32x4::splat` becomes a loop through memory when optimised for size.
-#[inline(always)]
-pub const fn splat(x: f32) -> f32x4 {
-    f32x4::from_array([x, x, x, x])
-}
-
 #[inline(always)]
 const fn splat_bits(x: u32) -> u32x4 {
     u32x4::from_array([x, x, x, x])
@@ -168,25 +162,25 @@ pub fn scale_each(blocks: &mut [Block], scale: f32) {
     }
 }
 
-/// Samples one panel of the rows of `into`, from row `first` on.
+/// Samples one slab of the rows of `into`, from row `first` on.
 #[inline(never)]
 pub fn sample_each(
     means: &[Block],
     draws: &[UnitDraws],
-    (first, panel): (usize, usize),
+    (first, slab): (usize, usize),
     into: &mut BitMatrix,
 ) {
-    let (inside, stride, quarters) = into.quarters_mut(first, panel);
+    let (inside, stride, quarters) = into.quarters_mut(first, slab);
     let count = means.len().min(draws.len()).min(quarters.len().div_ceil(stride));
     for row in 0..count {
-        quarters[row * stride] = sample(means[row], draws[row], panel) & inside;
+        quarters[row * stride] = sample(means[row], draws[row], slab) & inside;
     }
 }
 
-/// Samples the sixteen units of a panel. Bit `i` of the result is unit `16 * panel + i`.
+/// Samples the sixteen units of a slab. Bit `i` of the result is unit `16 * slab + i`.
 #[inline(always)]
-pub fn sample(probabilities: Block, draws: UnitDraws, panel: usize) -> u16 {
-    let first = splat_bits(draws.offset.wrapping_add(((BLOCK * panel) as u32).wrapping_mul(UNIT_STRIDE)));
+pub fn sample(probabilities: Block, draws: UnitDraws, slab: usize) -> u16 {
+    let first = splat_bits(draws.offset.wrapping_add(((BLOCK * slab) as u32).wrapping_mul(UNIT_STRIDE)));
     let [a, b, c, d] = probabilities.0;
     let low = sample_four(a, first, 0, draws.key) | sample_four(b, first, 4, draws.key);
     (low | sample_four(c, first, 8, draws.key) | sample_four(d, first, 12, draws.key)) as u16

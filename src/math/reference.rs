@@ -5,7 +5,7 @@ use super::UnitDraws;
 /// A polynomial for 2^x on -0.5..0.5, highest power first, within 4e-7 of it.
 pub(super) const EXP2: [f32; 6] =
     [0.001_326_472_7, 0.009_671_513, 0.055_507_336, 0.240_222_42, std::f32::consts::LN_2, 1.0];
-/// 1.5 * 2^23: adding it rounds to a whole number, which then stands in the lowest bits.
+/// 1.5 * 2^23: adding it rounds to an integer, which then stands in the lowest bits.
 pub(super) const ROUNDER: f32 = 12_582_912.0;
 /// Probabilities stay above 2^-64, so that no product of them is a slow denormal.
 pub(super) const LARGEST_EXPONENT: f32 = 64.0;

@@ -7,7 +7,7 @@ const BIAS: i32 = 1023;
 /// A term this many powers of two below the largest is dropped, so that none becomes a slow denormal.
 const NEGLIGIBLE: f64 = -500.0;
 
-/// `mantissa` times two to the power of `exponent`, which is whole.
+/// `mantissa` times two to the power of `exponent`, which is an integer.
 #[derive(Clone, Copy, Debug)]
 pub struct Scaled {
     mantissa: f64,
@@ -60,10 +60,10 @@ impl Scaled {
     }
 }
 
-/// For a whole `exponent` of at most 0.
+/// For an integer `exponent` of at most 0.
 #[inline(always)]
 pub fn power_of_two(exponent: f64) -> f64 {
-    // Adding 2^52 leaves a whole number in the lowest bits.
+    // Adding 2^52 leaves an integer in the lowest bits.
     let biased = exponent + (f64::from(BIAS) + (1u64 << FRACTION_BITS) as f64);
     if exponent > NEGLIGIBLE { f64::from_bits(biased.to_bits() << FRACTION_BITS) } else { 0.0 }
 }

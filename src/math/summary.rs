@@ -63,8 +63,8 @@ pub fn widen(values: &[f32]) -> Vec<f64> {
     values.iter().map(|&value| f64::from(value)).collect()
 }
 
-/// At most `most` indices, evenly spread over `0..count`.
-pub fn spread(count: usize, most: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-    let taken = count.min(most);
+/// At most `limit` indices, evenly spread over `0..count`.
+pub fn spread(count: usize, limit: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+    let taken = count.min(limit);
     (0..taken).map(move |index| (index as u64 * count as u64 / taken as u64) as usize)
 }

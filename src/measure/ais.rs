@@ -13,7 +13,7 @@ const REVERSE_ROWS: usize = 10;
 /// In nats.
 const NEGLIGIBLE_GAP: f64 = 0.1;
 /// As a share of the chains.
-const FEWEST_EFFECTIVE: f64 = 0.2;
+const MIN_EFFECTIVE: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Annealing {
@@ -98,7 +98,7 @@ pub fn doubts(forward: &Estimate, reverse: &Estimate, chains: usize) -> Vec<Stri
     if gap > NEGLIGIBLE_GAP && gap > 3.0 * error || gap > 10.0 * NEGLIGIBLE_GAP {
         doubts.push(format!("The two disagree by {gap:.2} nats: use more AIS steps."));
     }
-    if forward.effective_chains < FEWEST_EFFECTIVE * chains as f64 {
+    if forward.effective_chains < MIN_EFFECTIVE * chains as f64 {
         doubts.push(format!(
             "About {:.0} of {chains} chains carry the weight, so the bar may be too short.",
             forward.effective_chains

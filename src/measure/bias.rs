@@ -28,14 +28,14 @@ pub async fn exact_bias<M: Transition>(
 ) -> Vec<Vec<f64>> {
     let chain = model.chain(theta);
     let stationary = chain.stationary();
-    let most = steps.iter().copied().max().unwrap_or(0);
+    let max_steps = steps.iter().copied().max().unwrap_or(0);
     let (mut distribution, mut taken) = (chain.start(data, &all_rows(data)), 0);
     let mut biases = vec![Vec::new(); steps.len()];
     for index in ascending(steps) {
         while taken < steps[index] {
             distribution = chain.step(&distribution, meter).await;
             taken += 1;
-            meter.report(f64::from(taken) / f64::from(most));
+            meter.report(f64::from(taken) / f64::from(max_steps));
         }
         biases[index] = chain.contrast(&distribution, &stationary);
     }

@@ -4,7 +4,7 @@ use crate::math::{Draws, Meter};
 use crate::model::boltzmann::Couplings;
 
 /// Up to this many free units are summed over exactly.
-pub const MOST_SUMMED: usize = 20;
+pub const MAX_SUMMED: usize = 20;
 const BURN_IN: usize = 100;
 pub const SWEEPS: usize = 1000;
 
@@ -18,7 +18,7 @@ pub async fn correlations(
 ) -> Vec<f64> {
     let free: Vec<usize> = (0..spins.len()).filter(|&unit| spins[unit] == 0.0).collect();
     let pairs = || shown.iter().flat_map(|&i| shown.iter().map(move |&j| (i, j)));
-    if free.len() <= MOST_SUMMED {
+    if free.len() <= MAX_SUMMED {
         meter.spend(f64::from(100 << free.len())).await;
         let moment = at.conditional(spins, &free).moments().among(spins, &free);
         return pairs().map(|(i, j)| moment(i, j)).collect();

@@ -3,7 +3,7 @@
 use crate::infer::binned::BinnedChain;
 use crate::math::summary::extent;
 use crate::math::{Bins, Meter};
-use crate::model::toy::{Frozen, Toy};
+use crate::model::continuous::{Continuous, Loaded};
 use crate::sampler::operator::Operator;
 
 /// In standard deviations. Beyond `TRUSTED`, where the grid's end begins to tell, the drift is extended
@@ -24,11 +24,11 @@ pub struct Drift {
 }
 
 impl Drift {
-    pub fn new(toy: &Toy, at: &Frozen, operator: &dyn Operator) -> Self {
+    pub fn new(model: &Continuous, at: &Loaded, operator: &dyn Operator) -> Self {
         let (mean, sd) = at.normal;
         let bins = Bins::new((mean - REACH * sd, mean + REACH * sd), BINS);
         Self {
-            chain: BinnedChain::new(toy, at, operator, bins, &[]),
+            chain: BinnedChain::new(model, at, operator, bins, &[]),
             normal: at.normal,
             ends: bins.centres().collect(),
             steps: 0,

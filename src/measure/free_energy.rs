@@ -4,14 +4,14 @@
 
 use super::likelihood::{best_possible, log_likelihood};
 use crate::infer::Enumerate;
-use crate::infer::mean_field::{Approximation, MeanField, Shape};
+use crate::infer::mean_field::{Approximation, Family, MeanField};
 use crate::math::summary::{dot, extent, spread};
 use crate::math::{BitMatrix, Meter};
 use crate::model::Diverged;
 use crate::model::boltzmann::Boltzmann;
 
 /// F̃∞ is the lowest that descent finds from at most this many rows.
-const MOST_STARTS: usize = 32;
+const MAX_STARTS: usize = 32;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FreeEnergy {
@@ -33,8 +33,8 @@ impl FreeEnergy {
             (self.energy + share * other.energy, self.entropy + share * other.entropy);
     }
 
-    pub fn of(family: &dyn Approximation, q: &[f64], theta: &[f64]) -> Self {
-        Self { energy: family.energy(q, theta), entropy: family.entropy(q) }
+    pub fn of(approximation: &dyn Approximation, q: &[f64], theta: &[f64]) -> Self {
+        Self { energy: approximation.energy(q, theta), entropy: approximation.entropy(q) }
     }
 }
 
@@ -105,30 +105,30 @@ pub struct Relaxation {
 pub async fn relaxation(
     model: &impl MeanField,
     theta: &[f64],
-    shape: Shape,
+    family: Family,
     data: &BitMatrix,
     sweeps: usize,
     meter: &Meter,
 ) -> Relaxation {
-    let (family, patterns) = (model.approximation(theta, shape), data.distinct_rows());
+    let (approximation, patterns) = (model.approximation(theta, family), data.distinct_rows());
     let (mut by_sweep, mut least_fall) =
         (vec![FreeEnergy::default(); sweeps + 1], vec![f64::INFINITY; sweeps + 1]);
     for &(row, count) in &patterns {
-        let mut q = family.clamped(data, row);
-        let start = FreeEnergy::of(&*family, &q, theta);
+        let mut q = approximation.clamped(data, row);
+        let start = FreeEnergy::of(&*approximation, &q, theta);
         for (mean, least) in by_sweep.iter_mut().zip(&mut least_fall) {
-            let now = FreeEnergy::of(&*family, &q, theta);
+            let now = FreeEnergy::of(&*approximation, &q, theta);
             mean.add(count as f64 / data.rows() as f64, now);
             *least = least.min(start.value() - now.value());
-            family.sweep(&mut q);
+            approximation.sweep(&mut q);
             meter.spend(10.0 * model.sweep_cost()).await;
         }
     }
     let mut ends = Vec::new();
-    for pattern in spread(patterns.len(), MOST_STARTS) {
-        let mut q = family.clamped(data, patterns[pattern].0);
-        family.relax(&mut q);
-        ends.push(FreeEnergy::of(&*family, &q, theta));
+    for pattern in spread(patterns.len(), MAX_STARTS) {
+        let mut q = approximation.clamped(data, patterns[pattern].0);
+        approximation.relax(&mut q);
+        ends.push(FreeEnergy::of(&*approximation, &q, theta));
         meter.spend(200.0 * model.sweep_cost()).await;
     }
     let lowest = extent(ends.iter().map(|end| end.value())).0;

@@ -1,7 +1,7 @@
 //! Closed forms for a Gaussian that learns by drift and diffusion.
 
 use crate::math::summary::mean;
-use crate::model::toy::Gaussian;
+use crate::model::continuous::Gaussian;
 
 /// The data's mean and standard deviation: the maximum-likelihood parameters.
 pub fn fit(data: &[f64]) -> (f64, f64) {

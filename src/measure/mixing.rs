@@ -1,12 +1,12 @@
 //! How well recorded chains move: autocorrelation, hops between modes, and swaps between temperatures.
 
 use crate::data::RowSet;
-use crate::learn::Watcher;
+use crate::learn::Observer;
 use crate::math::summary::{mean, spread};
 use crate::math::{BitMatrix, Meter};
 use crate::model::Model;
 
-const MOST_MODES: usize = 32;
+const MAX_MODES: usize = 32;
 
 /// One chain's visible states, in order.
 pub type Path = Vec<Vec<f32>>;
@@ -46,8 +46,8 @@ impl Modes {
         let mut distinct = data.distinct_rows();
         distinct.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let mut patterns: Vec<Vec<f32>> = Vec::new();
-        for pattern in distinct.iter().take(16 * MOST_MODES).map(|&(row, _)| data.values(row)) {
-            if patterns.len() < MOST_MODES
+        for pattern in distinct.iter().take(16 * MAX_MODES).map(|&(row, _)| data.values(row)) {
+            if patterns.len() < MAX_MODES
                 && patterns.iter().all(|kept| squared_distance(kept, &pattern) >= separation)
             {
                 patterns.push(pattern);
@@ -79,46 +79,48 @@ pub fn hops(modes: &[usize]) -> usize {
 
 /// Records the first states and the sweeps of a few chains, evenly spread over the batch.
 pub struct Recorder {
-    most_chains: usize,
+    max_chains: usize,
     /// For each time that the chains set off: each chain's start, then its state after each sweep.
-    pub legs: Vec<Vec<Path>>,
+    pub segments: Vec<Vec<Path>>,
 }
 
 impl Recorder {
-    /// Long legs keep their first states and their last.
-    pub const MOST_STATES_IN_A_LEG: usize = 11;
+    /// Long segments keep their first states and their last.
+    pub const MAX_STATES_IN_A_SEGMENT: usize = 11;
 
-    pub fn new(most_chains: usize) -> Self {
-        Self { most_chains, legs: Vec::new() }
+    pub fn new(max_chains: usize) -> Self {
+        Self { max_chains, segments: Vec::new() }
     }
 
     fn states<M: Model>(&self, model: &M, chains: &M::Particles) -> Vec<Vec<f32>> {
         // Uneven offsets, since evenly spaced rows of a regular data set tend to be of one kind.
         let count = model.count(chains);
-        let room = (count / self.most_chains).max(1);
-        let chosen = spread(count, self.most_chains)
+        let room = (count / self.max_chains).max(1);
+        let chosen = spread(count, self.max_chains)
             .enumerate()
             .map(|(index, first)| first + (1 + index * index) % room);
         chosen.map(|chain| model.visible(chains, chain)).collect()
     }
 
-    /// Each chain's state at the end of each leg.
+    /// Each chain's state at the end of each segment.
     pub fn ends(&self) -> Vec<Path> {
-        let chains = self.legs.iter().map(Vec::len).min().unwrap_or(0);
-        let end = |leg: &Vec<Path>, chain: usize| leg[chain].last().cloned();
-        (0..chains).map(|chain| self.legs.iter().filter_map(|leg| end(leg, chain)).collect()).collect()
+        let chains = self.segments.iter().map(Vec::len).min().unwrap_or(0);
+        let end = |segment: &Vec<Path>, chain: usize| segment[chain].last().cloned();
+        (0..chains)
+            .map(|chain| self.segments.iter().filter_map(|segment| end(segment, chain)).collect())
+            .collect()
     }
 }
 
-impl<M: Model> Watcher<M> for Recorder {
+impl<M: Model> Observer<M> for Recorder {
     fn started(&mut self, model: &M, chains: &M::Particles) {
-        self.legs.push(self.states(model, chains).into_iter().map(|state| vec![state]).collect());
+        self.segments.push(self.states(model, chains).into_iter().map(|state| vec![state]).collect());
     }
 
     fn swept(&mut self, model: &M, chains: &M::Particles) {
         let states = self.states(model, chains);
-        for (path, state) in self.legs.last_mut().into_iter().flatten().zip(states) {
-            path.truncate(Self::MOST_STATES_IN_A_LEG - 1);
+        for (path, state) in self.segments.last_mut().into_iter().flatten().zip(states) {
+            path.truncate(Self::MAX_STATES_IN_A_SEGMENT - 1);
             path.push(state);
         }
     }
@@ -140,7 +142,7 @@ impl Swaps {
     }
 }
 
-impl<M: Model> Watcher<M> for Swaps {
+impl<M: Model> Observer<M> for Swaps {
     fn swapped(&mut self, level: usize, ladders: usize, accepted: &[usize]) {
         if level == 0 {
             self.path.push(self.level);

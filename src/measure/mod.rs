@@ -15,3 +15,4 @@ pub mod objective;
 pub mod proxies;
 pub mod scores;
 pub mod spectrum;
+pub mod trace;

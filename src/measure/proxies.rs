@@ -1,4 +1,4 @@
-//! What people watch when an RBM's likelihood is out of reach. Neither needs Z, and neither tracks it.
+//! Stand-ins for an RBM's likelihood where it cannot be computed. Neither needs Z, and neither tracks it.
 
 use crate::math::summary::{dot, spread};
 use crate::math::{BitMatrix, Meter, sigmoid, softplus};
@@ -6,7 +6,7 @@ use crate::model::Model;
 use crate::model::rbm::{Parts, Rbm};
 
 /// Each row costs as much as a sweep of it, so large data sets are measured on evenly spaced rows.
-pub const MOST_ROWS: usize = 100;
+pub const MAX_ROWS: usize = 100;
 /// A product of this many factors, each within e to the power ±`LARGEST_WEIGHT`, fits an `f64`.
 const FACTORS: usize = 16;
 const LARGEST_WEIGHT: f64 = 40.0;
@@ -14,7 +14,7 @@ const LARGEST_WEIGHT: f64 = 40.0;
 /// The squared distance from a row to sig(b + Wᵀp(h|v)), summed over units and averaged over rows.
 pub async fn reconstruction_error(rbm: &Rbm, theta: &[f64], data: &BitMatrix, meter: &Meter) -> f64 {
     let Parts { weights, visible_bias, .. } = rbm.parts(theta);
-    let rows = spread(data.rows(), MOST_ROWS);
+    let rows = spread(data.rows(), MAX_ROWS);
     let mut total = 0.0;
     for row in rows.clone() {
         let hidden: Vec<f64> = rbm.hidden_inputs(theta, data.ones(row)).into_iter().map(sigmoid).collect();
@@ -34,7 +34,7 @@ pub async fn pseudo_likelihood(rbm: &Rbm, theta: &[f64], data: &BitMatrix, meter
     let moderate = weights.iter().all(|weight| weight.abs() <= LARGEST_WEIGHT);
     let growth =
         [1.0, -1.0].map(|sign| weights.iter().map(|weight| libm::exp(sign * weight)).collect::<Vec<_>>());
-    let rows = spread(data.rows(), MOST_ROWS);
+    let rows = spread(data.rows(), MAX_ROWS);
     let mut total = 0.0;
     for row in rows.clone() {
         let inputs = rbm.hidden_inputs(theta, data.ones(row));

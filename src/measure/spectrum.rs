@@ -5,9 +5,9 @@ use crate::math::eigen::eigenvalues;
 use crate::math::summary::{add_scaled, dot, norm};
 use crate::math::{Draws, Meter, Purpose};
 
-const MOST_STEPS: usize = 150;
-/// The basis is kept whole, in at most this many numbers.
-const MOST_NUMBERS: usize = 30_000_000;
+const MAX_STEPS: usize = 150;
+/// All of the basis is kept, in at most this many numbers.
+const MAX_NUMBERS: usize = 30_000_000;
 const CHECK_EVERY: usize = 10;
 
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,7 @@ pub async fn second_eigenvalue<Rows>(chain: &impl ExactChain<Rows>, meter: &Mete
     // Over √p a reversible operator is symmetric, and its leading eigenvector is √p itself.
     let root: Vec<f64> =
         chain.stationary().iter().map(|probability| probability.sqrt().max(1e-150)).collect();
-    let most = MOST_STEPS.min(MOST_NUMBERS / root.len());
+    let limit = MAX_STEPS.min(MAX_NUMBERS / root.len());
     let draws = Draws::new(0, 0, Purpose::Measure);
     let mut next: Vec<f64> = (0..root.len()).map(|state| draws.at(state).uniform() - 0.5).collect();
     let mut basis = vec![root.clone()];
@@ -36,14 +36,14 @@ pub async fn second_eigenvalue<Rows>(chain: &impl ExactChain<Rows>, meter: &Mete
             columns.push(column);
         }
         let (steps, exhausted) = (columns.len(), length.is_nan() || length < 1e-12);
-        if exhausted || steps == most || steps > 0 && steps.is_multiple_of(CHECK_EVERY) {
+        if exhausted || steps == limit || steps > 0 && steps.is_multiple_of(CHECK_EVERY) {
             let values = eigenvalues(steps, |row, column| columns[column].get(row).copied().unwrap_or(0.0));
             let modulus = values.map_or(f64::NAN, |values| libm::hypot(values[0].0, values[0].1).min(1.0));
             moduli.push(modulus);
-            // The gap is what matters, so that is what must stand still.
+            // Convergence is judged on the gap, since that is what is reported.
             let still = |earlier: &f64| (modulus - earlier).abs() <= 1e-4 * (1.0 - modulus) + 1e-13;
             let settled = exhausted || moduli.last_chunk::<3>().is_some_and(|last| last.iter().all(still));
-            if settled || steps == most {
+            if settled || steps == limit {
                 return SecondEigenvalue { modulus, settled };
             }
         }
@@ -58,7 +58,7 @@ pub async fn second_eigenvalue<Rows>(chain: &impl ExactChain<Rows>, meter: &Mete
             .map(|(mass, root)| mass / root)
             .collect();
         basis.push(unit);
-        meter.report(steps as f64 / most as f64);
+        meter.report(steps as f64 / limit as f64);
         meter.spend((8 * basis.len() * root.len()) as f64).await;
     }
 }

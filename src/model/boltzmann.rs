@@ -6,13 +6,13 @@ use super::{Diverged, Model};
 use crate::math::{BitMatrix, Draws, reference};
 
 /// Up to this many hidden units, the data term sums over them. Beyond it, it samples them.
-pub const MOST_SUMMED_HIDDEN: usize = 10;
+pub const MAX_SUMMED_HIDDEN: usize = 10;
 /// Sweeps that settle coupled hidden units on a row of data, when they are too many to sum over.
 const CLAMPED_SWEEPS: usize = 20;
 const LANES: usize = 8;
 
 /// Which blocks of J may differ from zero.
-#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 pub struct Connections {
     pub visible: bool,
     pub between: bool,
@@ -201,7 +201,7 @@ impl Model for Boltzmann {
 
     /// It includes a share for clamping, which costs more than a sweep.
     fn sweep_cost(&self) -> f64 {
-        let clamping = if self.hidden <= MOST_SUMMED_HIDDEN {
+        let clamping = if self.hidden <= MAX_SUMMED_HIDDEN {
             100 << self.hidden
         } else {
             CLAMPED_SWEEPS * self.hidden * self.units()
@@ -226,7 +226,7 @@ impl Model for Boltzmann {
         into.clamped = true;
         for (index, &row) in rows.iter().enumerate() {
             let (mut spins, draws) = (self.spins_of(data, row as usize), draws.at(index));
-            if self.hidden <= MOST_SUMMED_HIDDEN {
+            if self.hidden <= MAX_SUMMED_HIDDEN {
                 let state = at.conditional(&spins, &hidden).draw([draws])[0];
                 hidden.iter().enumerate().for_each(|(bit, &unit)| spins[unit] = spin(state >> bit & 1 == 1));
             } else {
@@ -256,7 +256,7 @@ impl Model for Boltzmann {
         self.add_state_statistics(
             at,
             states,
-            states.clamped && self.hidden <= MOST_SUMMED_HIDDEN,
+            states.clamped && self.hidden <= MAX_SUMMED_HIDDEN,
             scale,
             into,
         );

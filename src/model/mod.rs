@@ -1,10 +1,9 @@
 //! Energy-based models: p(x) = exp(-E(x)) / Z.
 
 pub mod boltzmann;
-pub mod extended;
+pub mod continuous;
 pub mod rbm;
 pub mod spins;
-pub mod toy;
 
 use crate::data::RowSet;
 use crate::math::Draws;
@@ -24,7 +23,7 @@ pub enum Diverged {
     OffGrid,
 }
 
-/// A model's shape. The learner holds the parameters θ as one flat vector, so that one optimiser serves
+/// A model without its parameters. The learner holds the parameters θ as one flat vector, so that one optimiser serves
 /// every model and Fast PCD can have two sets. Methods work on whole batches, to leave room for kernels.
 pub trait Model: 'static {
     type Rows: RowSet;

@@ -1,14 +1,15 @@
 //! What the page needs to lay an experiment out.
 
-use super::{Panel, instruments, samples};
+use super::common::data::of_data;
+use super::{Panel, panels};
 use crate::data::{RowSet, Rows};
 use crate::experiment::Lab;
-use crate::experiment::words::grouped;
 use crate::plot::Figure;
+use crate::text::{counted, grouped};
 use serde::Serialize;
-use tsify::Tsify;
 
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct About {
     /// Their labels.
     pub runs: Vec<String>,
@@ -23,7 +24,8 @@ pub struct About {
     pub panels: Vec<Panel>,
 }
 
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct AboutData {
     pub title: String,
     pub summary: String,
@@ -37,12 +39,9 @@ impl About {
         let (spec, data) = (lab.spec(), lab.data());
         let unit = if data.training.binary().is_some() { "bit" } else { "number" };
         let (rows, columns) = (data.training.count(), data.training.columns());
-        let plural = |count: usize, noun: &str| {
-            format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-        };
         let held_out = data.test.as_ref().map(|test| format!(", and {} held out", grouped(test.count())));
         let missing = data.training.missing_cells() + data.test.as_ref().map_or(0, Rows::missing_cells);
-        let missing = (missing > 0).then(|| format!("; {}", plural(missing, "missing cell")));
+        let missing = (missing > 0).then(|| format!("; {}", counted(missing, "missing cell")));
         let all_runs = lab.variants().iter().flat_map(|variant| &variant.spec().runs);
         Self {
             runs: spec.runs.iter().map(|run| run.label.clone()).collect(),
@@ -55,16 +54,16 @@ impl About {
                 title: data.title.clone(),
                 summary: format!(
                     "{} of {}{}{}",
-                    plural(rows, "row"),
-                    plural(columns, unit),
+                    counted(rows, "row"),
+                    counted(columns, unit),
                     held_out.unwrap_or_default(),
                     missing.unwrap_or_default()
                 ),
                 credit: data.credit.clone(),
                 notes: data.notes.clone(),
-                preview: samples::of_data(data),
+                preview: of_data(data),
             },
-            panels: instruments(lab).iter().map(|instrument| instrument.panel().clone()).collect(),
+            panels: panels(lab),
         }
     }
 }

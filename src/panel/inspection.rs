@@ -1,13 +1,14 @@
 //! What a user is shown of a file before it becomes the data.
 
-use super::samples;
+use super::common::data::of_data;
+use crate::Refusal;
 use crate::data::read::Table;
-use crate::experiment::{Refusal, import};
+use crate::files::import;
 use crate::plot::Figure;
 use serde::Serialize;
-use tsify::Tsify;
 
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Inspection {
     pub summary: String,
     pub notes: Vec<String>,
@@ -16,10 +17,11 @@ pub struct Inspection {
     pub previews: Vec<Preview>,
 }
 
-#[derive(Clone, Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Preview {
     /// Absent for the data as it was read.
-    #[tsify(optional)]
+    #[cfg_attr(feature = "web", tsify(optional))]
     pub binarise: Option<String>,
     pub label: String,
     pub figure: Figure,
@@ -37,7 +39,7 @@ impl Inspection {
         let mut previews = Vec::new();
         for (binarise, label) in ways {
             let data = import::preview(table, binarise)?;
-            let figure = Figure { caption: data.notes.join(" "), ..samples::of_data(&data) };
+            let figure = Figure { caption: data.notes.join(" "), ..of_data(&data) };
             previews.push(Preview { binarise: binarise.map(String::from), label: label.into(), figure });
         }
         Ok(Self { summary: table.summary(), notes, grey: grey.is_some(), previews })

@@ -4,16 +4,17 @@ use super::frame::Frame;
 use super::scene::Paper;
 use super::{Body, tiles};
 use serde::Serialize;
-use tsify::Tsify;
 
 /// A chart's plotting area, or the first of some tiles, whose coordinates count pixels from the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Area {
     pub x: Span,
     pub y: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Span {
     /// The left and right edges, or the top and bottom, in CSS pixels.
     pub edges: (f64, f64),

@@ -1,16 +1,23 @@
 //! Short ways to make the parts of a figure.
 
 use super::{Action, Axis, Body, Chart, Figure, Ink, Layer, Mark, Palette, Point, Tiles, Touch};
+use crate::text::NOT_A_NUMBER;
 
 impl Figure {
     pub fn new(title: impl Into<String>, description: impl Into<String>, body: impl Into<Body>) -> Self {
-        let (caption, warning) = Default::default();
+        let body = body.into();
+        let warning = match body {
+            Body::Tiles(Tiles { has_nan: true, .. }) => {
+                format!("Some pixels are {NOT_A_NUMBER}, and are drawn blank.")
+            }
+            _ => String::new(),
+        };
         Self {
             title: title.into(),
             description: description.into(),
-            caption,
+            caption: String::new(),
             warning,
-            body: body.into(),
+            body,
             touch: None,
         }
     }
@@ -148,8 +155,20 @@ impl Tiles {
         shade: impl Fn(f32) -> f32,
     ) -> Self {
         let padded = |image: Vec<f32>| image.into_iter().chain(std::iter::repeat(0.0)).take(width * height);
-        let pixels = images.into_iter().flat_map(padded).map(|value| shade(value).round() as u8).collect();
-        Self { width, height, columns: None, palette, pixels, frames: Vec::new(), row_labels: Vec::new() }
+        let mut has_nan = false;
+        let shades =
+            images.into_iter().flat_map(padded).map(shade).inspect(|shade| has_nan |= shade.is_nan());
+        let pixels = shades.map(|shade| shade.round() as u8).collect();
+        Self {
+            width,
+            height,
+            columns: None,
+            palette,
+            pixels,
+            has_nan,
+            frames: Vec::new(),
+            row_labels: Vec::new(),
+        }
     }
 
     #[must_use]

@@ -1,13 +1,11 @@
 //! Heat maps, their colour bars, and contours.
 
-use super::frame::Frame;
+use super::frame::{BAR_WIDTH, Frame};
 use super::geometry::{Rect, between};
 use super::scale::{Scale, extent};
-use super::scene::{Align, Image, Scene};
+use super::scene::{Align, Image, Pen, Scene};
 use super::theme::{Colour, Theme, mix};
-use super::{Axis, Chart, Grid, Layer, Mark, Palette, Point, marks, text};
-
-const BAR_WIDTH: f64 = 9.0;
+use super::{Axis, Grid, Layer, Palette, Point, text};
 
 fn rows(grid: &Grid) -> usize {
     grid.values.len().checked_div(grid.columns).unwrap_or(0)
@@ -34,15 +32,9 @@ fn colour_scale(grid: &Grid, palette: Palette) -> Scale {
     Scale::new(&Axis::default(), ends.into_iter(), 0.0)
 }
 
-/// The room that a colour bar takes at the right of the paper.
-pub fn bar_room(chart: &Chart, size: f64) -> f64 {
-    let has_bar = |layer: &Layer| matches!(layer.mark, Mark::Heat { .. }) && !layer.label.is_empty();
-    if chart.layers.iter().any(has_bar) { BAR_WIDTH + 12.0 + size * 4.6 } else { 0.0 }
-}
-
 pub fn heat(grid: &Grid, palette: Palette, layer: &Layer, frame: &Frame, scene: &mut Scene) {
     let theme = scene.paper.theme;
-    let opacity = marks::pen(layer, theme).opacity;
+    let opacity = Pen::of(layer, theme).opacity;
     let shades = theme.shades(palette).map(|shade| mix(theme.paper(), shade, opacity));
     let colours = colour_scale(grid, palette);
     let bytes = colours.onto(0.0, 255.0);

@@ -1,9 +1,9 @@
 //! A figure is a value: the screen and the export draw the same one.
 
 use serde::{Deserialize, Serialize};
-use tsify::Tsify;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Figure {
     pub title: String,
     /// The figure in words, for readers who cannot see it.
@@ -17,7 +17,8 @@ pub struct Figure {
 }
 
 /// What the reader can do to a figure, by pointer or keyboard.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Touch {
     /// Buttons on a chart, each of which sets one of the panel's options.
@@ -29,7 +30,8 @@ pub enum Touch {
     Paint { option: String, pixels: String, brushes: Vec<(String, char)> },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Spot {
     pub at: Point,
     /// The button's name.
@@ -37,7 +39,8 @@ pub struct Spot {
     pub value: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Body {
     Chart(Chart),
@@ -54,14 +57,16 @@ pub enum Body {
 }
 
 /// A labelled change to the experiment.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Action {
     pub label: String,
     /// A list of edits, as JSON.
     pub edits: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Chart {
     pub x: Axis,
     pub y: Axis,
@@ -71,11 +76,12 @@ pub struct Chart {
     pub equal_scales: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Axis {
     pub label: String,
     pub logarithmic: bool,
-    /// Fitted to the layers when absent. Marks outside it are clipped.
+    /// Fitted to the layers when absent. PredictionScore outside it are clipped.
     pub range: Option<(f64, f64)>,
     /// Named positions that replace the numeric ticks.
     pub ticks: Vec<(f64, String)>,
@@ -83,7 +89,8 @@ pub struct Axis {
     pub hidden: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Layer {
     /// Empty for a layer that needs no name.
     pub label: String,
@@ -95,7 +102,8 @@ pub struct Layer {
 }
 
 /// A role, which the theme turns into a colour and a dash pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Ink {
     /// A run's own colour and dashes.
@@ -115,10 +123,11 @@ pub enum Ink {
 }
 
 /// A point that is not finite is left out, and breaks a line.
-#[tsify::declare]
+#[cfg_attr(feature = "web", tsify::declare)]
 pub type Point = (f64, f64);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Mark {
     Line(Vec<Point>),
@@ -153,7 +162,8 @@ pub enum Mark {
 }
 
 /// Values at the centres of equal cells that fill a rectangle, row by row from the lowest y.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Grid {
     pub x: (f64, f64),
     pub y: (f64, f64),
@@ -161,7 +171,8 @@ pub struct Grid {
     pub values: Vec<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Palette {
     /// From the paper's colour to the text's.
@@ -174,7 +185,8 @@ pub enum Palette {
 }
 
 /// Small images of one size.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Tiles {
     pub width: usize,
     pub height: usize,
@@ -184,8 +196,11 @@ pub struct Tiles {
     pub palette: Palette,
     /// One byte a pixel, tile after tile, each row by row from the top. 128 is a diverging palette's zero.
     #[serde(with = "serde_bytes")]
-    #[tsify(type = "Uint8Array")]
+    #[cfg_attr(feature = "web", tsify(type = "Uint8Array"))]
     pub pixels: Vec<u8>,
+    /// Some value had no shade, which a byte cannot show. The figure warns of it.
+    #[serde(skip)]
+    pub has_nan: bool,
     /// Tiles to frame, by index.
     pub frames: Vec<(usize, Ink)>,
     /// A name for each row of tiles, or none.

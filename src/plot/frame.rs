@@ -1,10 +1,11 @@
 //! Where a chart's plotting area lies, and the axes around it.
 
 use super::geometry::Rect;
-use super::labels::Naming;
+use super::naming::Naming;
 use super::scale::{self, Scale, Tick};
 use super::scene::{Align, Paper, Scene};
-use super::{Chart, Mark, Point, field, text};
+use super::{Chart, Layer, Mark, Point, text};
+use crate::text::split_power;
 
 const TICK: f64 = 4.0;
 
@@ -43,7 +44,7 @@ impl<'a> Frame<'a> {
         let tick_room = widest(&y_ticks, size).max(size * 1.7).min(paper.width * 0.3).ceil() + TICK + 4.0;
         let beside = if y_labelled && !y_label_above { line + 4.0 } else { 0.0 };
         let left = if chart.y.hidden { 4.0 } else { tick_room + beside };
-        let margin = naming.gutter + field::bar_room(chart, size);
+        let margin = naming.gutter + bar_room(chart, size);
         let right = (paper.width - margin.max(6.0)).max(left + 8.0);
 
         let mut rect = Rect { left, top, right, bottom };
@@ -123,7 +124,7 @@ impl<'a> Frame<'a> {
 
 fn tick_label(scene: &mut Scene, label: &str, (x, y): Point, align: Align) {
     let (size, muted) = (scene.paper.font_size(), scene.paper.theme.muted());
-    let (base, power) = text::split_power(label);
+    let (base, power) = split_power(label);
     if power.is_empty() {
         return scene.text(label, (x, y), size, align, muted);
     }
@@ -131,4 +132,13 @@ fn tick_label(scene: &mut Scene, label: &str, (x, y): Point, align: Align) {
     let joint = end - text::width(&power, size * 0.74);
     scene.text(base, (joint, y), size, Align::Right, muted);
     scene.text(&power, (joint, y - size * 0.32), size * 0.74, Align::Left, muted);
+}
+
+/// Of a colour bar.
+pub const BAR_WIDTH: f64 = 9.0;
+
+/// The room that a colour bar takes at the right of the paper.
+fn bar_room(chart: &Chart, size: f64) -> f64 {
+    let has_bar = |layer: &Layer| matches!(layer.mark, Mark::Heat { .. }) && !layer.label.is_empty();
+    if chart.layers.iter().any(has_bar) { BAR_WIDTH + 12.0 + size * 4.6 } else { 0.0 }
 }

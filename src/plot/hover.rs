@@ -3,20 +3,22 @@
 use super::frame::Frame;
 use super::geometry::{distance, is_finite};
 use super::scene::Paper;
-use super::{Axis, Chart, Layer, Mark, Point, field, text, theme};
+use super::{Axis, Chart, Layer, Mark, Point, field, theme};
+use crate::text;
 use serde::Serialize;
-use tsify::Tsify;
 
 /// How near the pointer must be to a lone point, in pixels.
 const NEAR: f64 = 16.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Readout {
     pub heading: String,
     pub readings: Vec<Reading>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Reading {
     pub label: String,
     pub value: String,

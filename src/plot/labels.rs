@@ -1,60 +1,12 @@
-//! Names for a chart's layers: at the ends of curves where there is room, otherwise in a legend.
+//! Draws the names of a chart's layers, at the ends of curves and in the legend.
 
 use super::frame::Frame;
 use super::geometry::{Rect, is_finite};
-use super::scene::{Align, Paper, Pen, Scene, Shape};
-use super::{Chart, Layer, Mark, Point, marks, text, theme};
+use super::naming::{LEADER, Naming, SWATCH};
+use super::scene::{Align, Pen, Scene, Shape};
+use super::{Layer, Mark, Point, text, theme};
 
-const LEADER: f64 = 10.0;
-const SWATCH: f64 = 18.0;
-
-pub struct Naming<'a> {
-    at_ends: Vec<&'a Layer>,
-    legend: Vec<(&'a Layer, String, Point)>,
-    /// The room that names take to the right of the plot.
-    pub gutter: f64,
-    pub legend_height: f64,
-}
-
-impl<'a> Naming<'a> {
-    pub fn new(chart: &'a Chart, paper: &Paper) -> Naming<'a> {
-        let size = paper.font_size();
-        let is_curve = |layer: &Layer| matches!(layer.mark, Mark::Line(_) | Mark::Level(_));
-        let (curves, others): (Vec<_>, Vec<_>) = chart.layers.iter().partition(|layer| is_curve(layer));
-        let mut named: Vec<&Layer> = Vec::new();
-        for layer in curves.into_iter().chain(others) {
-            let known = named.iter().any(|other| other.label == layer.label && other.ink == layer.ink);
-            if !known && !layer.label.is_empty() && !matches!(layer.mark, Mark::Heat { .. }) {
-                named.push(layer);
-            }
-        }
-
-        let curves = named.iter().take_while(|layer| is_curve(layer)).count();
-        let longest = text::widest(named[..curves].iter().map(|layer| layer.label.as_str()), size);
-        let fits = paper.width >= 280.0
-            && longest <= paper.width * 0.3
-            && curves as f64 * size * 1.2 <= paper.height - size * 6.0;
-        let at_ends: Vec<_> = named.drain(..if fits { curves } else { 0 }).collect();
-        let gutter = if at_ends.is_empty() { 0.0 } else { longest + LEADER + 4.0 };
-
-        let (mut x, mut y) = (0.0, size * 0.65);
-        let mut legend = Vec::new();
-        for layer in named {
-            let label = text::shorten(&layer.label, size, paper.width - SWATCH - 4.0);
-            let width = SWATCH + 4.0 + text::width(&label, size);
-            if x > 0.0 && x + width > paper.width {
-                (x, y) = (0.0, y + size * 1.3);
-            }
-            if y > paper.height * 0.5 {
-                break;
-            }
-            legend.push((layer, label, (x, y)));
-            x += width + size;
-        }
-        let legend_height = legend.last().map_or(0.0, |(_, _, (_, y))| y + size * 0.8);
-        Naming { at_ends, legend, gutter, legend_height }
-    }
-
+impl Naming<'_> {
     pub fn draw(&self, frame: &Frame, scene: &mut Scene) {
         let (size, theme) = (scene.paper.font_size(), scene.paper.theme);
         for (layer, label, (x, y)) in &self.legend {
@@ -124,7 +76,7 @@ fn spread(wanted: &[f64], gap: f64, low: f64, high: f64) -> Vec<f64> {
 }
 
 fn swatch(layer: &Layer, (x, y): Point, scene: &mut Scene) {
-    let pen = marks::pen(layer, scene.paper.theme);
+    let pen = Pen::of(layer, scene.paper.theme);
     let centre = (x + SWATCH - 5.0, y);
     match layer.mark {
         Mark::Dots(_) | Mark::Rings(_) => {

@@ -3,20 +3,11 @@
 use super::frame::Frame;
 use super::geometry::{Rect, between, distance, is_finite, thin};
 use super::scene::{Align, Pen, Scene, Shape};
-use super::theme::{self, Theme};
+use super::theme;
 use super::{Layer, Mark, Point, field, text};
 
-pub fn pen(layer: &Layer, theme: Theme) -> Pen {
-    let within = |value: f64, most: f64| if value.is_nan() { 1.0 } else { value.clamp(0.0, most) };
-    Pen {
-        colour: theme.colour(layer.ink),
-        opacity: within(layer.opacity, 1.0),
-        width: within(layer.size, 60.0),
-    }
-}
-
 pub fn draw(layer: &Layer, frame: &Frame, scene: &mut Scene) {
-    let pen = pen(layer, scene.paper.theme);
+    let pen = Pen::of(layer, scene.paper.theme);
     let rect = frame.rect;
     // A mark exactly on the edge must not be lost to rounding.
     let inside = rect.grown(0.01);

@@ -4,7 +4,7 @@
 
 mod area;
 mod build;
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
 mod canvas;
 mod field;
 mod figure;
@@ -14,6 +14,7 @@ mod hover;
 mod labels;
 mod layout;
 mod marks;
+mod naming;
 mod paint;
 mod scale;
 mod scene;
@@ -25,7 +26,7 @@ mod theme;
 mod tiles;
 
 pub use area::{Area, Span, area};
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
 pub use canvas::show;
 pub use figure::*;
 pub use hover::{Reading, Readout, readout};

@@ -8,7 +8,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontTransform, IntoFont, RGBColor, ShapeStyle};
 use plotters_backend::{BackendCoord, DrawingBackend, DrawingErrorKind};
 
-/// plotters places everything on whole coordinates, which makes curves ragged.
+/// plotters places everything on integer coordinates, which makes curves ragged.
 /// So each backend is scaled to have this many to a CSS pixel.
 pub const UNITS: f64 = 12.0;
 

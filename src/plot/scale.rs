@@ -1,6 +1,7 @@
 //! The one place where ranges are cleaned: whatever comes in, a scale is finite and not empty.
 
-use super::{Axis, Chart, Mark, Point, text};
+use super::{Axis, Chart, Mark, Point};
+use crate::text::{fixed, scientific};
 
 /// Far enough from overflow that spans and margins stay finite.
 const LARGEST: f64 = 1e150;
@@ -70,13 +71,13 @@ impl Scale {
     pub fn new(axis: &Axis, values: impl Iterator<Item = f64>, margin: f64) -> Scale {
         let logarithmic = axis.logarithmic;
         let fitted = extent(values.filter_map(|value| transform(value, logarithmic)));
-        let (least, most) = fitted.unwrap_or((0.0, 1.0));
-        let room = (most - least) * margin;
+        let (lowest, highest) = fitted.unwrap_or((0.0, 1.0));
+        let room = (highest - lowest) * margin;
         // Quantities that start at zero keep their foot on the axis.
-        let foot = if least == 0.0 && !logarithmic && !axis.hidden { 0.0 } else { least - room };
+        let foot = if lowest == 0.0 && !logarithmic && !axis.hidden { 0.0 } else { lowest - room };
         let (given_low, given_high) = axis.range.unwrap_or((f64::NAN, f64::NAN));
         let a = transform(given_low, logarithmic).unwrap_or(foot);
-        let b = transform(given_high, logarithmic).unwrap_or(most + room);
+        let b = transform(given_high, logarithmic).unwrap_or(highest + room);
         let (mut low, mut high) = (a.min(b), a.max(b));
         if high - low <= (high.abs() * 1e-10).max(1.0 / LARGEST) {
             let half = if logarithmic || high.abs() < 1e-100 { 0.5 } else { high.abs() * 0.1 };
@@ -124,19 +125,19 @@ impl Scale {
             .is_some_and(|along| (self.low - slack..=self.high + slack).contains(&along))
     }
 
-    /// The axis's named ticks, or at most about `most` round numbers; ascending.
-    pub fn ticks(&self, axis: &Axis, most: f64) -> Vec<Tick> {
-        let most = most.clamp(2.0, 12.0);
+    /// The axis's named ticks, or at most about `max_ticks` round numbers; ascending.
+    pub fn ticks(&self, axis: &Axis, max_ticks: f64) -> Vec<Tick> {
+        let max_ticks = max_ticks.clamp(2.0, 12.0);
         let mut ticks = if axis.hidden {
             Vec::new()
         } else if !axis.ticks.is_empty() {
             axis.ticks.iter().map(|(value, label)| Tick { value: *value, label: label.clone() }).collect()
         } else if !self.logarithmic {
-            linear_ticks(self.low, self.high, most)
+            linear_ticks(self.low, self.high, max_ticks)
         } else if self.span() < 0.8 {
-            linear_ticks(10f64.powf(self.low).min(LARGEST), 10f64.powf(self.high).min(LARGEST), most)
+            linear_ticks(10f64.powf(self.low).min(LARGEST), 10f64.powf(self.high).min(LARGEST), max_ticks)
         } else {
-            logarithmic_ticks(self.low, self.high, most)
+            logarithmic_ticks(self.low, self.high, max_ticks)
         };
         ticks.retain(|tick| self.covers(tick.value));
         ticks.sort_by(|a, b| a.value.total_cmp(&b.value));
@@ -145,44 +146,44 @@ impl Scale {
 }
 
 /// Multiples of 1, 2 or 5 times a power of ten: the finest step that gives few enough, and two at least.
-fn linear_ticks(low: f64, high: f64, most: f64) -> Vec<Tick> {
-    let unit = 10f64.powf(((high - low) / most).log10().floor());
+fn linear_ticks(low: f64, high: f64, max_ticks: f64) -> Vec<Tick> {
+    let unit = 10f64.powf(((high - low) / max_ticks).log10().floor());
     let first = |step: f64| (low / step - 1e-9).ceil();
     let count = |step: f64| (high / step + 1e-9).floor() - first(step) + 1.0;
     let steps = [0.5, 1.0, 2.0, 5.0, 10.0, 20.0].map(|multiple| multiple * unit);
     let mut usable = steps.into_iter().filter(|&step| count(step) >= 2.0);
-    let Some(step) = usable.clone().find(|&step| count(step) <= most + 1.0).or(usable.next_back()) else {
+    let Some(step) = usable.clone().find(|&step| count(step) <= max_ticks + 1.0).or(usable.next_back())
+    else {
         return Vec::new();
     };
     let size = low.abs().max(high.abs());
     let place = (step.log10() + 1e-9).floor();
     let label = |value| {
         if (1e-3..2e6).contains(&size) {
-            text::fixed(value, -place as usize)
+            fixed(value, -place as usize)
         } else {
-            text::scientific(value, (size.log10().floor() - place) as usize)
+            scientific(value, (size.log10().floor() - place) as usize)
         }
     };
     let values = (0..count(step).min(50.0) as usize).map(|index| (first(step) + index as f64) * step);
     values.map(|value| Tick { value, label: label(value) }).collect()
 }
 
-fn logarithmic_ticks(low: f64, high: f64, most: f64) -> Vec<Tick> {
+fn logarithmic_ticks(low: f64, high: f64, max_ticks: f64) -> Vec<Tick> {
     let decades = high - low;
-    let multiples: &[f64] = if decades * 3.0 <= most || decades < 1.3 {
+    let multiples: &[f64] = if decades * 3.0 <= max_ticks || decades < 1.3 {
         &[1.0, 2.0, 5.0]
     } else if decades < 2.0 {
         &[1.0, 3.0]
     } else {
         &[1.0]
     };
-    let stride = if decades < 4.0 { 1 } else { (decades / most).ceil() as i32 };
+    let stride = if decades < 4.0 { 1 } else { (decades / max_ticks).ceil() as i32 };
     let plain = low > -4.0 && high < 5.0;
     let mut ticks = Vec::new();
     for power in (low.floor() as i32..=high.ceil() as i32).filter(|power| power % stride == 0) {
         for value in multiples.iter().map(|multiple| multiple * 10f64.powi(power)) {
-            let label =
-                if plain { text::fixed(value, (-power).max(0) as usize) } else { text::scientific(value, 0) };
+            let label = if plain { fixed(value, (-power).max(0) as usize) } else { scientific(value, 0) };
             ticks.push(Tick { value, label });
         }
     }

@@ -2,7 +2,7 @@
 
 use super::geometry::{self, Rect};
 use super::theme::{Colour, Theme};
-use super::{Point, text};
+use super::{Layer, Point, text};
 
 /// The room for a figure. Charts fill it; images and tables take the height that they need.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,15 @@ pub struct Pen {
 }
 
 impl Pen {
+    pub fn of(layer: &Layer, theme: Theme) -> Pen {
+        let within = |value: f64, limit: f64| if value.is_nan() { 1.0 } else { value.clamp(0.0, limit) };
+        Pen {
+            colour: theme.colour(layer.ink),
+            opacity: within(layer.opacity, 1.0),
+            width: within(layer.size, 60.0),
+        }
+    }
+
     pub fn plain(colour: Colour) -> Pen {
         Pen { colour, opacity: 1.0, width: 1.0 }
     }

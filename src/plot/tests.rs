@@ -77,9 +77,9 @@ fn assert_on_paper(scene: &Scene, what: &impl std::fmt::Debug) {
     assert!(texts(scene).iter().all(|(text, _)| !text.contains("NaN") && !text.contains("inf")), "{what:?}");
 }
 
-fn tick_labels(low: f64, high: f64, logarithmic: bool, most: f64) -> Vec<String> {
+fn tick_labels(low: f64, high: f64, logarithmic: bool, limit: f64) -> Vec<String> {
     let axis = Axis { logarithmic, range: Some((low, high)), ..Axis::default() };
-    Scale::new(&axis, [].into_iter(), 0.0).ticks(&axis, most).into_iter().map(|tick| tick.label).collect()
+    Scale::new(&axis, [].into_iter(), 0.0).ticks(&axis, limit).into_iter().map(|tick| tick.label).collect()
 }
 
 #[test]
@@ -161,7 +161,8 @@ fn the_contour_of_a_bowl_is_a_circle() {
 
 #[test]
 fn hovering_reads_each_curve_from_the_highest_down() {
-    let line = |slope: f64| Mark::Line((0..=10).map(|x| (f64::from(x), slope * f64::from(x))).collect());
+    let line =
+        |gradient: f64| Mark::Line((0..=10).map(|x| (f64::from(x), gradient * f64::from(x))).collect());
     let layers = vec![layer("low", 0, line(-0.25)), layer("high", 1, line(2.0)), layer("", 1, line(3.0))];
     let chart = Chart { x: Axis { label: "Update".into(), ..Axis::default() }, layers, ..Chart::default() };
     let paper = paper(600.0, 300.0);
@@ -178,8 +179,16 @@ fn tiles_of_any_shape_fit_the_width() {
     {
         let pixels = vec![255; width * height * count];
         let frames = vec![(0, Ink::Data), (usize::MAX, Ink::Data)];
-        let tiles =
-            Tiles { width, height, columns, palette: Palette::Ink, pixels, frames, row_labels: vec![] };
+        let tiles = Tiles {
+            width,
+            height,
+            columns,
+            palette: Palette::Ink,
+            pixels,
+            has_nan: false,
+            frames,
+            row_labels: vec![],
+        };
         let scene = bare(&Body::Tiles(tiles), paper(180.0, 120.0));
         assert_on_paper(&scene, &(width, height, count));
         let admits = texts(&scene).iter().any(|(text, _)| text.starts_with("The first"));

@@ -32,7 +32,7 @@ impl Layout {
             (72.0 / tiles.width.min(tiles.height) as f64).clamp(2.0, 14.0)
         };
         let dots = (widest / tiles.width as f64).min(largest) * paper.ratio;
-        // A few device pixels to a unit look uneven unless their number is whole.
+        // A few device pixels to a unit look uneven unless their number is an integer.
         let unit = if dots >= 2.0 { dots.floor() } else { dots.max(0.05) } / paper.ratio;
         let side = |units: usize| (units as f64 * unit * paper.ratio + 1e-6).floor().max(1.0) / paper.ratio;
         Layout { columns, width: side(tiles.width), height: side(tiles.height), gap }
@@ -96,10 +96,10 @@ pub fn draw(tiles: &Tiles, paper: Paper) -> Scene {
 /// The largest tiles that fit the paper, unless they would be too small to make out.
 fn wrapped(tiles: &Tiles, count: usize, room: f64, paper: &Paper) -> Layout {
     let smallest = (tiles.width as f64 * 3.0).clamp(12.0, 20.0);
-    let most = ((room / (smallest + 2.0)) as usize).clamp(1, count);
-    let mut layouts = (1..most).map(|columns| Layout::new(tiles, columns, room, paper));
+    let limit = ((room / (smallest + 2.0)) as usize).clamp(1, count);
+    let mut layouts = (1..limit).map(|columns| Layout::new(tiles, columns, room, paper));
     let fitting = layouts.find(|layout| layout.total_height(count) <= paper.height);
-    let layout = fitting.unwrap_or_else(|| Layout::new(tiles, most, room, paper));
+    let layout = fitting.unwrap_or_else(|| Layout::new(tiles, limit, room, paper));
     let filling = ((room + layout.gap) / (layout.width + layout.gap)) as usize;
     let rows = count.div_ceil(filling.max(layout.columns));
     Layout { columns: count.div_ceil(rows), ..layout }

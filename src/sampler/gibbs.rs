@@ -4,7 +4,7 @@ use super::Sampler;
 use crate::math::Draws;
 use crate::model::Model;
 use crate::model::boltzmann::{Boltzmann, Couplings, States};
-use crate::model::extended::{self, Extended};
+use crate::model::rbm::extended::{self, Extended};
 use crate::model::rbm::{Layers, Rbm, Weights};
 
 pub struct Gibbs;

@@ -1,7 +1,7 @@
 //! Exports that read and change an experiment's document. Experiments always come in as text.
 
 use super::convert::{from_js, to_js};
-use crate::experiment::{Document, Need, View};
+use crate::document::{Document, Need, View};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -19,11 +19,9 @@ struct Opened {
     note: String,
     #[tsify(optional)]
     needs: Option<Need>,
-    /// Whether the front page's small module can run it.
-    suits_starter: bool,
 }
 
-/// Reads JSON, a whole link or a link's fragment.
+/// Reads JSON, a link or a link's fragment.
 #[wasm_bindgen(unchecked_return_type = "Opened")]
 pub fn open(text: &str) -> Result<JsValue, JsError> {
     let (document, view) = Document::open(text)?;
@@ -36,7 +34,6 @@ pub fn open(text: &str) -> Result<JsValue, JsError> {
         title: words("title"),
         note: words("note"),
         needs: document.needs(),
-        suits_starter: document.suits_starter(),
     })
 }
 
@@ -69,8 +66,7 @@ pub fn fresh_seed() -> Result<u32, JsError> {
 }
 
 /// TypeScript declarations of the experiment's document.
-#[cfg(feature = "whole")]
 #[wasm_bindgen(js_name = experimentTypes)]
 pub fn experiment_types() -> String {
-    crate::experiment::document::typescript()
+    crate::document::typescript()
 }

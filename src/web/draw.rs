@@ -58,7 +58,6 @@ pub fn draw_sheet(
 }
 
 /// What `drawSheet` draws, as an SVG document. This needs no window.
-#[cfg(feature = "whole")]
 #[wasm_bindgen(js_name = sheetSvg)]
 pub fn sheet_svg(
     #[wasm_bindgen(unchecked_param_type = "Figure[]")] figures: JsValue,

@@ -2,7 +2,7 @@
 
 use super::convert::{from_js, to_js};
 use super::run::{Job, Run};
-use crate::panel::{self, About, Query};
+use crate::panel::{self, About};
 use crate::{experiment, math};
 use wasm_bindgen::prelude::*;
 
@@ -35,8 +35,9 @@ impl Lab {
     pub fn ask(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Query")] query: JsValue,
+        variant: Option<usize>,
     ) -> Result<Job, JsError> {
-        let figure = panel::instrument(&self.0, &from_js::<Query>(query)?.panel)?.ask_data(self.0.data())?;
+        let figure = panel::ask_data(&self.0, variant.unwrap_or(0), &from_js(query)?)?;
         Ok(Job::of_figures(math::Job::new(|_| async { vec![figure] })))
     }
 }
@@ -66,11 +67,10 @@ impl Results {
         #[wasm_bindgen(unchecked_param_type = "Query")] query: JsValue,
         variant: usize,
     ) -> Result<JsValue, JsError> {
-        let query: Query = from_js(query)?;
-        to_js(&panel::instrument(self.0.lab(), &query.panel)?.ask_traces(&self.0, variant, &query)?)
+        to_js(&panel::ask_traces(&self.0, variant, &from_js(query)?)?)
     }
 
-    /// Of the whole experiment, once every task has ended.
+    /// Of all results, once every task has ended.
     pub fn fingerprint(&self) -> Option<String> {
         self.0.fingerprint()
     }

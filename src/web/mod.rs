@@ -3,7 +3,6 @@
 mod convert;
 mod document;
 mod draw;
-#[cfg(feature = "whole")]
 mod files;
 mod lab;
 mod run;

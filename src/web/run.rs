@@ -1,10 +1,12 @@
 //! Exports that step a run and ask about it.
 
 use super::convert::{from_js, to_js};
-use crate::panel::{self, Query};
+use crate::experiment::Outcome;
+use crate::files::model_file;
+use crate::panel;
 use crate::plot::Figure;
 use crate::{experiment, math};
-use serde_json::Value;
+use js_sys::{Array, Float32Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -35,19 +37,39 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_param_type = "Query")] query: JsValue,
     ) -> Result<Job, JsError> {
-        let query: Query = from_js(query)?;
-        Ok(Job::of_figures(panel::instrument(&self.lab, &query.panel)?.ask_run(&*self.run, &query)?))
+        Ok(Job::of_figures(panel::ask_run(&self.lab, &*self.run, &from_js(query)?)?))
+    }
+
+    /// The parameters as they are now, by name, each row by row.
+    #[wasm_bindgen(unchecked_return_type = "Record<string, { shape: number[]; values: Float32Array }>")]
+    pub fn parameters(&self) -> Result<Object, JsValue> {
+        let named = Object::new();
+        for array in self.run.parameters().iter() {
+            let shape: Array = array.shape().iter().map(|&length| JsValue::from(length)).collect();
+            let values: Vec<f32> = array.values().map(|value| value as f32).collect();
+            let block = Object::new();
+            Reflect::set(&block, &"shape".into(), &shape)?;
+            Reflect::set(&block, &"values".into(), &Float32Array::from(&values[..]))?;
+            Reflect::set(&named, &array.name().into(), &block)?;
+        }
+        Ok(named)
+    }
+
+    /// The same as a `.npz` file.
+    #[wasm_bindgen(js_name = modelFile)]
+    pub fn model_file(&self) -> Result<Vec<u8>, JsError> {
+        Ok(model_file::save(&self.run.parameters())?)
     }
 
     /// A job whose `text` is this run's entry in the command line's `results`.
     pub fn result(&self, analyse: bool) -> Job {
-        Job(Work::Result(self.run.result(analyse)))
+        Job(Work::Result(self.run.outcome(analyse).into()))
     }
 }
 
 enum Work {
     Figures(math::Job<Vec<Figure>>),
-    Result(math::Job<Value>),
+    Result(Box<math::Job<Outcome>>),
 }
 
 /// Work that advances in slices. Freeing it cancels it.
@@ -85,6 +107,6 @@ impl Job {
 
     pub fn text(&self) -> Result<String, JsError> {
         let result = if let Work::Result(job) = &self.0 { job.answer() } else { None };
-        result.map(Value::to_string).ok_or_else(|| JsError::new("this job has no text yet"))
+        Ok(serde_json::to_string(result.ok_or_else(|| JsError::new("this job has no text yet"))?)?)
     }
 }

@@ -4,7 +4,7 @@ use crate::support::{
     with,
 };
 use cd_playground::data::RowSet;
-use cd_playground::experiment::family::Family;
+
 use cd_playground::infer::{Enumerate, ExactChain, Transition};
 use cd_playground::math::summary::{add_scaled, dot, mean, widen};
 use cd_playground::math::{BitMatrix, Meter, finish, log_sum_exp};
@@ -43,7 +43,10 @@ impl Machine {
 
     pub fn experiment(&self, changes: Value) -> Value {
         let rows: Vec<_> = (0..self.data.rows()).map(|row| self.data.values(row)).collect();
-        let model = json!({ "kind": "boltzmann", "hidden": self.model.hidden, "parameters": self.model.parameters(&self.narrow()) });
+        let mut weights = self.model.matrix(&self.theta);
+        let bias: Vec<f64> =
+            weights.iter_mut().enumerate().map(|(unit, row)| std::mem::take(&mut row[unit])).collect();
+        let model = json!({ "kind": "boltzmann", "hidden": self.model.hidden, "parameters": { "weights": weights, "bias": bias } });
         with(small(json!({ "data": { "rows": rows }, "model": model })), changes)
     }
 

@@ -1,12 +1,16 @@
 //! What users have stored opens whole and gives the same bits. See docs/compatibility.md.
 
 use crate::support::{assert_close, bundled, numbers, result};
+use cd_playground::catalogue::EXPERIMENT;
+use cd_playground::catalogue::models::ModelSpec;
+use cd_playground::catalogue::rules::RULE;
+use cd_playground::catalogue::samplers::SAMPLER;
 use cd_playground::data::RowSet;
-use cd_playground::experiment::family::MODEL_KINDS;
-use cd_playground::experiment::schema::{EXPERIMENT, Kind, STAGE, Setting, reachable};
-use cd_playground::experiment::words::plain;
-use cd_playground::experiment::{Document, Lab, import, model_file};
-use cd_playground::panel::instruments;
+use cd_playground::experiment::{Document, Lab};
+use cd_playground::files::{import, model_file};
+use cd_playground::panel::panels;
+use cd_playground::setting::{Fallback, Kind, Setting, literal, reachable};
+use cd_playground::text::plain;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::fs;
@@ -75,24 +79,32 @@ fn each_saved_model_imports_with_its_parameters() {
     }
 }
 
-/// Each key as `group.key`, and each of its choices as `group.key=choice`.
+/// Each key as `group.key`, and each of its choices as `group.key=choice`. A default need not be given, since
+/// the cases that leave it out pin it.
 fn offered(group: &str, settings: &'static [Setting], into: &mut BTreeSet<String>) {
     for setting in reachable(settings) {
         let kind = if let Kind::List { item, .. } = setting.kind { *item } else { setting.kind };
-        into.insert(format!("{group}.{}", setting.key));
-        into.extend(
-            kind.choices(None).iter().map(|choice| format!("{group}.{}={}", setting.key, choice.name)),
-        );
+        let mut values: Vec<String> = kind.choices(None).iter().map(|choice| choice.name.into()).collect();
         match kind {
             Kind::Group(inner) => offered(setting.key, inner, into),
-            Kind::Stages => into.extend(STAGE.iter().map(|inner| format!("{}.{}", setting.key, inner.key))),
-            Kind::Flag => into.extend([true, false].map(|flag| format!("{group}.{}={flag}", setting.key))),
+            Kind::Stages(inner) => {
+                into.extend(inner.iter().map(|inner| format!("{}.{}", setting.key, inner.key)))
+            }
+            Kind::Flag => values = vec!["true".into(), "false".into()],
             _ => {}
         }
+        match setting.fallback {
+            Fallback::Default(default) => values.retain(|value| *value != plain(&literal(default))),
+            // The pairings with each model cover these.
+            Fallback::FirstAllowed => values.clear(),
+            Fallback::Absent | Fallback::Required(_) => {}
+        }
+        into.insert(format!("{group}.{}", setting.key));
+        into.extend(values.iter().map(|value| format!("{group}.{}={value}", setting.key)));
     }
 }
 
-/// A loop, because Rust 1.95 at opt-level 3 compiles the recursive form with `group` always empty.
+/// A loop, because Rust 1.95 miscompiles the recursive form. docs/development.md has the smallest example.
 fn used(experiment: &Value, into: &mut BTreeSet<String>) {
     let mut pending = vec![("", "", experiment)];
     while let Some((group, key, value)) = pending.pop() {
@@ -107,27 +119,41 @@ fn used(experiment: &Value, into: &mut BTreeSet<String>) {
     }
 }
 
-#[test]
-fn every_setting_choice_and_pairing_has_a_case() {
+/// Settings count only where a case gives them a value other than their default.
+fn uncovered(documents: &[Document]) -> Vec<String> {
     let (mut wanted, mut found) = (BTreeSet::new(), BTreeSet::new());
     offered("", EXPERIMENT, &mut wanted);
-    for kind in MODEL_KINDS {
-        wanted
-            .extend(kind.rules.iter().chain(kind.samplers).map(|name| format!("{} with {name}", kind.name)));
+    for model in ModelSpec::CHOICES {
+        let choices =
+            [RULE.kind, SAMPLER.kind.members()[0].kind].map(|kind| kind.choices(Some(model))).concat();
+        wanted.extend(choices.iter().map(|choice| format!("{} with {}", model.name, choice.name)));
     }
-    for document in
-        cases().iter().flat_map(|case| ["experiment.json", "link.txt"].map(|file| case.document(file)))
-    {
-        let filled = document.filled();
-        used(filled, &mut found);
-        for run in filled["runs"].as_array().unwrap() {
-            let names = [&run["rule"], &run["sampler"]["kind"]].into_iter().filter_map(Value::as_str);
-            found.extend(
-                names.map(|name| format!("{} with {name}", filled["model"]["kind"].as_str().unwrap())),
-            );
+    for document in documents {
+        used(document.given(), &mut found);
+        let spec = document.spec().unwrap();
+        for stage in spec.runs.iter().flat_map(|run| &run.stages) {
+            let choices =
+                [stage.rule.choice()].into_iter().chain(stage.rule.sampler().map(|sampler| sampler.choice()));
+            found.extend(choices.map(|choice| format!("{} with {}", spec.model.choice().name, choice.name)));
         }
     }
-    assert_eq!(wanted.difference(&found).collect::<Vec<_>>(), Vec::<&String>::new());
+    wanted.difference(&found).cloned().collect()
+}
+
+#[test]
+fn every_setting_choice_and_pairing_has_a_case() {
+    let documents = |case: &Case| ["experiment.json", "link.txt"].map(|file| case.document(file));
+    assert_eq!(uncovered(&cases().iter().flat_map(documents).collect::<Vec<_>>()), Vec::<String>::new());
+}
+
+#[test]
+fn a_setting_left_at_its_default_is_not_covered() {
+    let covers = |momentum: f64| {
+        let experiment =
+            crate::support::small(json!({ "training": { "updates": 1, "rate": 1, "momentum": momentum } }));
+        !uncovered(&[Document::from_json(experiment).unwrap()]).contains(&"training.momentum".into())
+    };
+    assert!(covers(0.5) && !covers(0.0));
 }
 
 #[test]
@@ -149,8 +175,7 @@ fn every_panel_that_a_stored_link_may_name_is_still_offered() {
         free-energy gap hops likelihood mean network objective operator plate probability pseudo-likelihood \
         reconstruction restore samples sd slow-motion steps surface swaps sweep tempering-bound three-ways \
         trails weight-size weights";
-    let panels = |case: Case| instruments(&case.lab(case.document("experiment.json")));
-    let offered: BTreeSet<_> =
-        cases().into_iter().flat_map(panels).map(|panel| panel.id().to_owned()).collect();
+    let of_case = |case: Case| panels(&case.lab(case.document("experiment.json")));
+    let offered: BTreeSet<_> = cases().into_iter().flat_map(of_case).map(|panel| panel.id).collect();
     assert_eq!(offered, promised.split(' ').map(String::from).collect());
 }

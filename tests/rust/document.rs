@@ -1,7 +1,8 @@
 use crate::support::{lab, refusal, result, small, with};
-use cd_playground::experiment::document::typescript;
-use cd_playground::experiment::schema::{self, Fallback, Kind, Setting};
+use cd_playground::catalogue::EXPERIMENT;
+use cd_playground::document::typescript;
 use cd_playground::experiment::{Document, View};
+use cd_playground::setting::{self, Fallback, Kind, Setting};
 use serde_json::{Value, json};
 
 fn document(experiment: Value) -> Document {
@@ -98,19 +99,19 @@ fn the_filled_document_is_the_same_experiment() {
 #[test]
 fn every_literal_in_the_schema_is_json() {
     fn check(settings: &'static [Setting]) {
-        for setting in schema::reachable(settings) {
+        for setting in setting::reachable(settings) {
             if let Fallback::Default(json) | Fallback::Required(json) = setting.fallback {
-                assert!(!schema::literal(json).is_null(), "{}", setting.key);
+                assert!(!setting::literal(json).is_null(), "{}", setting.key);
             }
             assert!(
-                setting.kind.choices(None).iter().all(|choice| schema::literal(choice.suggests).is_object())
+                setting.kind.choices(None).iter().all(|choice| setting::literal(choice.suggests).is_object())
             );
             if let Kind::Group(inner) | Kind::List { item: &Kind::Group(inner), .. } = setting.kind {
                 check(inner);
             }
         }
     }
-    check(schema::EXPERIMENT);
+    check(EXPERIMENT);
     assert!(typescript().contains("batch?: number | \"all\";"));
 }
 

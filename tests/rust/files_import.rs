@@ -2,7 +2,8 @@
 
 use cd_playground::data::RowSet;
 use cd_playground::data::read::read;
-use cd_playground::experiment::{Document, Lab, Refusal, import};
+use cd_playground::experiment::{Document, Lab, Refusal};
+use cd_playground::files::import;
 use cd_playground::panel::Inspection;
 use serde_json::{Value, json};
 

@@ -3,7 +3,7 @@
 use crate::support::{assert_close, lab, numbers, result, small, with};
 use cd_playground::data::RowSet;
 use cd_playground::data::read::{Array, Values, npz};
-use cd_playground::experiment::model_file::{self, Imported, ModelFileError, export};
+use cd_playground::files::model_file::{self, Imported, ModelFileError, export};
 use serde_json::{Value, json};
 
 fn import(file: &[u8], columns: usize) -> Result<Imported, ModelFileError> {

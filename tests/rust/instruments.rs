@@ -1,7 +1,7 @@
 use crate::support::{Tiny, assert_close, assert_unbiased, draws, lab, minus, numbers, result, small};
 use cd_playground::data::generate;
 use cd_playground::infer::{Enumerate, Transition};
-use cd_playground::learn::Watcher;
+use cd_playground::learn::Observer;
 use cd_playground::math::summary::dot;
 use cd_playground::math::{BitMatrix, Meter, finish, sigmoid};
 use cd_playground::measure::ais::{Annealing, doubts};
@@ -213,7 +213,7 @@ fn a_particle_is_followed_through_its_swaps() {
     for (level, accepted) in
         [(0, &[0, 1][..]), (1, &[0]), (0, &[0]), (1, &[1]), (0, &[]), (1, &[0]), (0, &[1])]
     {
-        Watcher::<Rbm>::swapped(&mut swaps, level, 2, accepted);
+        Observer::<Rbm>::swapped(&mut swaps, level, 2, accepted);
     }
     assert_eq!((swaps.rates(), swaps.path), (vec![0.5, 0.5], vec![0, 2, 2, 1]));
 }

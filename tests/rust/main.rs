@@ -1,14 +1,18 @@
 //! One binary, so that the library is linked once. Tests marked `wasm_bindgen_test` also run in a browser.
 
+#![allow(clippy::disallowed_methods, reason = "an independent answer may use the platform's mathematics")]
+
 #[cfg(not(target_arch = "wasm32"))]
 mod any_input;
 mod boltzmann;
+mod continuous;
 mod corpus;
 mod data_sets;
 mod document;
 mod draws;
 mod exact;
 mod extended;
+mod figures;
 #[cfg(not(target_arch = "wasm32"))]
 mod files_binary;
 mod files_import;
@@ -19,10 +23,11 @@ mod kernels;
 mod layout;
 mod lessons;
 mod panels;
+mod public;
 mod replay;
 mod rules;
 mod support;
-mod toys;
+
 mod variational;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);

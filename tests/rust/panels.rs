@@ -1,29 +1,21 @@
-use crate::support::{lab, small};
+use crate::figures::assert_sound;
+use crate::support::{lab, query, small};
+use cd_playground::document::Input;
 use cd_playground::experiment::Lab;
-use cd_playground::experiment::document::Input;
-use cd_playground::panel::{About, Query, Scope, instrument, instruments, overlay};
+use cd_playground::panel::{About, Query, Scope, ask_data, ask_run, ask_traces, overlay, panels};
 use cd_playground::plot::{Body, Figure, Ink, Mark};
 use serde_json::json;
 
-fn query(options: &[(&str, &str)]) -> Query {
-    Query {
-        update: u32::MAX,
-        options: options.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
-        ..Query::default()
-    }
-}
-
-/// Asks every panel of every run, with each option changed in turn.
+/// Asks every panel of every run in every setting of the sweep, with each option changed in turn.
 pub fn assert_every_panel_answers(lab: &Lab) {
     let results = lab.run_all();
     let runs: Vec<_> = (0..lab.task_count())
         .map(|task| lab.start(task).unwrap())
         .map(|mut run| (run.step(u32::MAX), run).1)
         .collect();
-    assert!(!About::of(lab).data.summary.is_empty());
-    for instrument in instruments(lab) {
-        let mut queries = vec![query(&[]), Query::default()];
-        for option in &instrument.panel().options {
+    for panel in About::of(lab).panels {
+        let mut queries = vec![query(&panel.id, &[]), Query { update: 0, ..query(&panel.id, &[]) }];
+        for option in &panel.options {
             let values = match &option.input {
                 Input::Choice { choices } => choices.iter().map(|choice| choice.name.clone()).collect(),
                 Input::Number { min, max, slider, .. } => {
@@ -31,26 +23,75 @@ pub fn assert_every_panel_answers(lab: &Lab) {
                 }
                 _ => vec!["true".into()],
             };
-            queries.extend(values.iter().map(|value| query(&[(&option.path, value)])));
+            queries.extend(values.iter().map(|value| query(&panel.id, &[(&option.path, value)])));
         }
-        for query in queries {
-            let answers = || runs.iter().map(|run| instrument.ask_run(&**run, &query).unwrap().finish());
-            let figures = match instrument.panel().scope {
-                Scope::Traces => instrument.ask_traces(&results, 0, &query).unwrap(),
-                Scope::Run => answers().flatten().collect(),
-                Scope::Overlay => overlay(answers().collect()),
-            };
-            assert!(!figures.is_empty(), "{}", instrument.id());
-            for Figure { title, description, caption, warning, .. } in figures {
-                let words = format!("{title} {description} {caption} {warning}");
-                assert!(
-                    !description.is_empty() && !words.contains("NaN") && !words.contains(" inf "),
-                    "{}: {words}",
-                    instrument.id()
-                );
+        for (variant, runs) in runs.chunks(runs.len() / lab.variants().len()).enumerate() {
+            for query in &queries {
+                let answers = || runs.iter().map(|run| ask_run(lab, &**run, query).unwrap().finish());
+                let figures = match panel.scope {
+                    Scope::Traces => ask_traces(&results, variant, query).unwrap(),
+                    Scope::Run => answers().flatten().collect(),
+                    Scope::Overlay => overlay(answers().collect()),
+                };
+                assert_sound(&figures, &format!("{query:?}"));
+            }
+            if panel.data {
+                assert_sound(&[ask_data(lab, variant, &queries[0]).unwrap()], &panel.id);
             }
         }
     }
+}
+
+/// Of a task before its first update.
+fn ask(lab: &Lab, task: usize, query: &Query) -> Vec<Figure> {
+    ask_run(lab, &*lab.start(task).unwrap(), query).unwrap().finish()
+}
+
+#[test]
+fn each_setting_of_a_sweep_has_its_own_panels() {
+    let cases = [
+        (
+            "motion",
+            json!({ "visible": "gaussian", "past": 2 }),
+            "model.past",
+            json!([2, 0]),
+            "figures",
+            "restore",
+        ),
+        ("digits", json!({ "labels": true }), "model.labels", json!([true, false]), "classify", "fill-in"),
+    ];
+    for (data, model, path, values, only_first, in_second) in cases {
+        let lab = lab(&small(json!({
+            "data": { "name": data },
+            "model": crate::support::with(json!({ "kind": "extended-rbm", "hidden": 2 }), model),
+            "training": { "updates": 1, "rate": 0.001, "batch": 10 },
+            "sweep": [{ "path": path, "values": values }],
+        })));
+        let is_message = |task, id| matches!(ask(&lab, task, &query(id, &[]))[0].body, Body::Message { .. });
+        assert!(
+            !is_message(0, only_first) && is_message(1, only_first) && !is_message(1, in_second),
+            "{path}"
+        );
+        assert!(ask(&lab, 1, &query(only_first, &[]))[0].description.contains("does not apply when"));
+        assert!([only_first, in_second].iter().all(|id| panels(&lab).iter().any(|panel| panel.id == *id)));
+        assert_every_panel_answers(&lab);
+    }
+}
+
+#[test]
+fn a_sweep_draws_the_settings_that_are_measured_and_names_the_others() {
+    let lab = lab(&small(json!({
+        "data": { "name": "digits" },
+        "training": { "updates": 1, "rate": 0.1, "batch": 10 },
+        "sweep": [{ "path": "model.hidden", "values": [30, 4] }],
+    })));
+    let figures = ask_traces(&lab.run_all(), 0, &query("sweep", &[])).unwrap();
+    assert_sound(&figures, "sweep");
+    assert!(matches!(figures[0].body, Body::Chart(_)));
+    assert!(
+        figures[0].warning.contains("not measured for") && figures[0].warning.contains("30"),
+        "{figures:?}"
+    );
 }
 
 #[test]
@@ -91,9 +132,7 @@ fn every_panel_answers_for_one_bit_and_for_a_model_too_large_to_enumerate() {
 fn a_large_model_is_offered_a_smaller_one_that_works() {
     let large =
         lab(&small(json!({ "data": { "name": "digits" }, "model": { "kind": "rbm", "hidden": 30 } })));
-    let ask = |lab: &Lab| {
-        instrument(lab, "bias").unwrap().ask_run(&*lab.start(0).unwrap(), &query(&[])).unwrap().finish()
-    };
+    let ask = |lab: &Lab| ask(lab, 0, &query("bias", &[]));
     let Body::Message { offer: Some(offer), .. } = &ask(&large)[0].body else { panic!("no offer") };
     assert!(matches!(
         ask(&lab(large.document().edited(&offer.edits).unwrap().given()))[0].body,
@@ -106,8 +145,7 @@ fn a_collapsing_run_flattens_no_other_and_a_diverged_one_is_named() {
     let runs = json!([{ "rule": "exact" }, { "rule": "pcd", "training": { "rate": 50 } }, { "rule": "cd", "training": { "rate": 1e38 } }]);
     let lab =
         lab(&small(json!({ "repeats": 2, "training": { "updates": 2000, "rate": 0.2 }, "runs": runs })));
-    let figure =
-        instrument(&lab, "likelihood").unwrap().ask_traces(&lab.run_all(), 0, &query(&[])).unwrap().remove(0);
+    let figure = ask_traces(&lab.run_all(), 0, &query("likelihood", &[])).unwrap().remove(0);
     let Body::Chart(chart) = figure.body else { panic!("no chart") };
     assert!(
         chart.y.range.unwrap().0 > -8.0 && figure.caption.contains("Off the scale: PCD-1"),
@@ -130,14 +168,7 @@ fn a_collapsing_run_flattens_no_other_and_a_diverged_one_is_named() {
 #[test]
 fn the_film_strip_frames_cds_restarts_on_the_data() {
     let lab = lab(&small(json!({ "runs": [{ "rule": "cd" }, { "rule": "pcd" }] })));
-    let tiles = |task| match instrument(&lab, "chains")
-        .unwrap()
-        .ask_run(&*lab.start(task).unwrap(), &query(&[]))
-        .unwrap()
-        .finish()
-        .remove(0)
-        .body
-    {
+    let tiles = |task| match ask(&lab, task, &query("chains", &[])).remove(0).body {
         Body::Tiles(tiles) => tiles,
         _ => panic!("no tiles"),
     };
@@ -156,11 +187,7 @@ fn the_film_strip_frames_cds_restarts_on_the_data() {
 fn slow_motion_shows_statistics_whose_difference_is_the_change() {
     let lab = lab(&small(json!({ "model": { "kind": "rbm", "hidden": 4, "init": { "scale": 1 } } })));
     let table = |step| {
-        let figures = instrument(&lab, "slow-motion")
-            .unwrap()
-            .ask_run(&*lab.start(0).unwrap(), &query(&[("step", step)]))
-            .unwrap()
-            .finish();
+        let figures = ask(&lab, 0, &query("slow-motion", &[("step", step)]));
         let Body::Chart(chart) = &figures[1].body else { panic!("no chart") };
         let Mark::Heat { grid, .. } = &chart.layers[0].mark else { panic!("no table") };
         grid.values.clone()
@@ -174,9 +201,6 @@ fn slow_motion_shows_statistics_whose_difference_is_the_change() {
 #[test]
 fn a_bad_option_is_refused_by_name() {
     let lab = lab(&small(json!({})));
-    let refusal = instrument(&lab, "likelihood")
-        .unwrap()
-        .ask_traces(&lab.run_all(), 0, &query(&[("x", "time")]))
-        .unwrap_err();
+    let refusal = ask_traces(&lab.run_all(), 0, &query("likelihood", &[("x", "time")])).unwrap_err();
     assert_eq!(refusal.0, "view.likelihood.x is \"time\"; it must be updates or sweeps");
 }

@@ -1,7 +1,7 @@
 //! The same link gives the same bits.
 
 use crate::support::{lab, result, small, with};
-use cd_playground::panel::{Query, instrument};
+use cd_playground::panel::{Query, ask_run};
 use serde_json::{Value, json};
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -58,9 +58,7 @@ fn going_back_shows_what_was_seen_then() {
         let mut run = lab.start(task).unwrap();
         let look = |run: &dyn cd_playground::experiment::Run, update| {
             let ask = |panel: &str| {
-                instrument(&lab, panel)
-                    .unwrap()
-                    .ask_run(run, &Query { update, ..Query::default() })
+                ask_run(&lab, run, &Query { panel: panel.into(), update, ..Query::default() })
                     .unwrap()
                     .finish()
             };

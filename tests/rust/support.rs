@@ -1,13 +1,14 @@
 //! Small experiments, and answers by brute force that share no code with the library.
 
+use cd_playground::catalogue::Trainable;
 use cd_playground::data::RowSet;
-use cd_playground::experiment::family::Family;
 use cd_playground::experiment::{Document, Lab, Refusal, Results, Session};
 use cd_playground::learn::Learner;
 use cd_playground::math::summary::{mean, standard_error};
 use cd_playground::math::{BitMatrix, Draws, Meter, Purpose, finish};
 use cd_playground::model::Model;
 use cd_playground::model::rbm::Rbm;
+use cd_playground::panel::Query;
 use serde_json::{Value, json};
 
 pub fn draws(seed: u32) -> Draws {
@@ -57,10 +58,16 @@ pub fn result(lab: &Lab, task: usize, analyse: bool) -> Value {
 }
 
 /// A task before its first update.
-pub fn learner<M: Family>(lab: &Lab, task: usize) -> Learner<M> {
+pub fn learner<M: Trainable>(lab: &Lab, task: usize) -> Learner<M> {
     let run = lab.start(task).unwrap();
     let history = (&*run as &dyn std::any::Any).downcast_ref::<Session<M>>().unwrap().history();
     finish(history.learner_at(0, &Meter::default()))
+}
+
+/// Every update so far, and these options.
+pub fn query(panel: &str, options: &[(&str, &str)]) -> Query {
+    let options = options.iter().map(|&(key, value)| (key.into(), value.into())).collect();
+    Query { panel: panel.into(), update: u32::MAX, options }
 }
 
 pub fn finals(results: &Results, run: usize) -> Vec<f64> {
@@ -116,10 +123,18 @@ impl Tiny {
         self.theta.iter().map(|&value| value as f32).collect()
     }
 
+    /// θ under the names of `model.parameters`.
+    fn parameters(&self) -> Value {
+        let (m, n) = (self.rbm.visible, self.rbm.hidden);
+        let weights: Vec<Vec<f64>> =
+            (0..n).map(|h| (0..m).map(|v| self.theta[v * n + h]).collect()).collect();
+        json!({ "weights": weights, "hidden_bias": self.theta[m * n..][..n], "visible_bias": self.theta[m * n + n..] })
+    }
+
     /// One that starts on these parameters and rows.
     pub fn experiment(&self, changes: Value) -> Value {
         let rows: Vec<_> = (0..self.data.rows()).map(|row| self.data.values(row)).collect();
-        let model = json!({ "kind": "rbm", "hidden": self.rbm.hidden, "parameters": self.rbm.parameters(&self.narrow()) });
+        let model = json!({ "kind": "rbm", "hidden": self.rbm.hidden, "parameters": self.parameters() });
         with(small(json!({ "data": { "rows": rows }, "model": model })), changes)
     }
 

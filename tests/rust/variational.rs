@@ -1,6 +1,6 @@
 use crate::boltzmann::Machine;
 use crate::support::{Tiny, assert_close, bit, draws, lab, learner, minus};
-use cd_playground::infer::mean_field::{MeanField, Shape};
+use cd_playground::infer::mean_field::{Family, MeanField};
 use cd_playground::math::summary::{add_scaled, widen};
 use cd_playground::math::{BitMatrix, Meter, finish, log_sum_exp, sigmoid};
 use cd_playground::measure::free_energy::{self, FreeEnergy};
@@ -11,11 +11,11 @@ use serde_json::json;
 fn assert_descends_to_no_lower_than(
     model: &impl MeanField,
     theta: &[f64],
-    shape: Shape,
+    family: Family,
     data: &BitMatrix,
     log_z: f64,
 ) {
-    let family = model.approximation(theta, shape);
+    let family = model.approximation(theta, family);
     for row in 0..data.rows() {
         let (mut q, mut last) = (family.clamped(data, row), f64::INFINITY);
         for _ in 0..12 {
@@ -34,13 +34,13 @@ fn no_sweep_raises_the_variational_free_energy_and_it_stays_above_the_exact_one(
         let scale = [0.1, 1.0, 3.0, 20.0][size(2) - 1];
         let (tiny, machine) =
             (Tiny::new(size(0) + 1, size(1), scale, seed), Machine::new(size(0), size(1) - 1, scale, seed));
-        for &shape in Rbm::SHAPES {
-            assert_descends_to_no_lower_than(&tiny.rbm, &tiny.theta, shape, &tiny.data, tiny.joint().0);
+        for &family in Rbm::FAMILIES {
+            assert_descends_to_no_lower_than(&tiny.rbm, &tiny.theta, family, &tiny.data, tiny.joint().0);
         }
         assert_descends_to_no_lower_than(
             &machine.model,
             &machine.theta,
-            Shape::Factored,
+            Family::Factored,
             &machine.data,
             log_sum_exp(&machine.log_weights()),
         );
@@ -54,7 +54,7 @@ fn the_tree_family_is_exact_on_a_model_that_is_that_tree() {
         (0..15)
             .filter(|index| index % 3 != draws(seed).at(7).at(index / 3).below(3))
             .for_each(|index| tiny.theta[index] = 0.0);
-        let family = tiny.rbm.approximation(&tiny.theta, Shape::Tree);
+        let family = tiny.rbm.approximation(&tiny.theta, Family::Tree);
         let (mut q, mut statistics) = (family.clamped(&tiny.data, 0), vec![0.0; tiny.theta.len()]);
         family.sweep(&mut q);
         family.add_statistics(&q, 1.0, &mut statistics);
@@ -66,7 +66,7 @@ fn the_tree_family_is_exact_on_a_model_that_is_that_tree() {
 #[test]
 fn the_factored_bound_exceeds_the_exact_free_energy_by_a_kl_divergence() {
     let machine = Machine::new(3, 2, 0.8, 1);
-    let family = machine.model.approximation(&machine.theta, Shape::Factored);
+    let family = machine.model.approximation(&machine.theta, Family::Factored);
     let mut means = family.clamped(&machine.data, 0);
     family.sweep(&mut means);
     let log_z = log_sum_exp(&machine.log_weights());
@@ -164,7 +164,7 @@ fn learning_by_the_converged_contrast_descends_it() {
             let family = finish(free_energy::relaxation(
                 &machine.model,
                 &machine.theta,
-                Shape::Factored,
+                Family::Factored,
                 &machine.data,
                 0,
                 &Meter::default(),

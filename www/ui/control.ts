@@ -11,23 +11,23 @@ type Slider = NonNullable<NumberInput["slider"]>;
 /** A drag is passed on at most this often, in milliseconds. */
 const DRAG_EVERY = 120;
 
-/** A short run of whole numbers has one notch each, so that an arrow key moves by one. */
-function notches({ min, max, logarithmic }: Slider, whole: boolean): number {
-  return whole && !logarithmic ? Math.min(max - min, 200) : 200;
+/** A short run of integers has one notch each, so that an arrow key moves by one. */
+function notches({ min, max, logarithmic }: Slider, integer: boolean): number {
+  return integer && !logarithmic ? Math.min(max - min, 200) : 200;
 }
 
-function toNotch(value: number, slider: Slider, whole: boolean): number {
+function toNotch(value: number, slider: Slider, integer: boolean): number {
   const { min, max, logarithmic } = slider;
   const share = logarithmic ? Math.log(value / min) / Math.log(max / min) : (value - min) / (max - min);
-  return Math.round((Number.isNaN(share) ? 1 : Math.min(Math.max(share, 0), 1)) * notches(slider, whole));
+  return Math.round((Number.isNaN(share) ? 1 : Math.min(Math.max(share, 0), 1)) * notches(slider, integer));
 }
 
-function fromNotch(notch: number, slider: Slider, whole: boolean): string {
+function fromNotch(notch: number, slider: Slider, integer: boolean): string {
   const { min, max, logarithmic } = slider;
-  const share = notch / notches(slider, whole);
+  const share = notch / notches(slider, integer);
   const value = logarithmic ? min * (max / min) ** share : min + (max - min) * share;
-  const round = logarithmic || !whole ? Number(value.toPrecision(2)) : value;
-  return String(Math.min(Math.max(whole ? Math.round(round) : round, min), max));
+  const round = logarithmic || !integer ? Number(value.toPrecision(2)) : value;
+  return String(Math.min(Math.max(integer ? Math.round(round) : round, min), max));
 }
 
 let serial = 0;
@@ -71,8 +71,8 @@ class ControlPart extends Part {
     this.submit(value);
   }
 
-  private drag(notch: number, slider: Slider, whole: boolean): void {
-    const dragged = { notch, value: fromNotch(notch, slider, whole) };
+  private drag(notch: number, slider: Slider, integer: boolean): void {
+    const dragged = { notch, value: fromNotch(notch, slider, integer) };
     this.dragged = dragged;
     this.draft = dragged.value;
     this.dragTimer ??= setTimeout(() => {
@@ -90,7 +90,7 @@ class ControlPart extends Part {
       <label for=${input.type === "fixed" ? nothing : inputId} title=${control.help}>${label}</label>
       ${clearable ? iconButton("close", `Clear ${label}`, () => this.clear?.()) : nothing}
       ${this.renderInput(this.draft ?? control.value)}
-      ${input.type === "number" && input.slider ? this.renderSlider(input.slider, input.whole, label) : nothing}
+      ${input.type === "number" && input.slider ? this.renderSlider(input.slider, input.integer, label) : nothing}
       <p class="help" id="${inputId}-help">${control.help}</p>
       ${error ? html`<p class="error" role="alert">${error}</p>` : nothing}
     </div>`;
@@ -124,11 +124,12 @@ class ControlPart extends Part {
       aria-describedby=${help} aria-invalid=${Boolean(error)} .value=${value} @change=${typed}>`;
   }
 
-  private renderSlider(slider: Slider, whole: boolean, label: string): unknown {
+  private renderSlider(slider: Slider, integer: boolean, label: string): unknown {
     const value = this.draft ?? this.control.value;
-    const notch = this.dragged?.value === value ? this.dragged.notch : toNotch(Number(value), slider, whole);
-    return html`<input type="range" max=${notches(slider, whole)} aria-label=${label} aria-valuetext=${value}
-      .value=${live(String(notch))} @input=${(event: Event) => this.drag(field(event).valueAsNumber, slider, whole)}>`;
+    const notch =
+      this.dragged?.value === value ? this.dragged.notch : toNotch(Number(value), slider, integer);
+    return html`<input type="range" max=${notches(slider, integer)} aria-label=${label} aria-valuetext=${value}
+      .value=${live(String(notch))} @input=${(event: Event) => this.drag(field(event).valueAsNumber, slider, integer)}>`;
   }
 }
 

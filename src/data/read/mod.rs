@@ -16,12 +16,10 @@ mod words;
 use std::borrow::Cow;
 
 pub use array::Array;
-use error::check_size;
 pub use error::{Place, ReadError};
 pub use limits::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS};
 pub use table::{Table, Values};
 use unpack::unpack;
-use words::counted;
 pub use words::quoted;
 
 /// Formats that people may well try, by their first bytes.

@@ -1,14 +1,14 @@
 //! The factored family of a general machine. Q is each spin's mean.
 
-use super::{Approximation, MeanField, Shape, bit_entropy, until_still};
+use super::{Approximation, Family, MeanField, bit_entropy, until_still};
 use crate::math::BitMatrix;
 use crate::math::summary::{dot, widen};
 use crate::model::boltzmann::Boltzmann;
 
 impl MeanField for Boltzmann {
-    const SHAPES: &'static [Shape] = &[Shape::Factored];
+    const FAMILIES: &'static [Family] = &[Family::Factored];
 
-    fn approximation<'a>(&'a self, theta: &'a [f64], _: Shape) -> Box<dyn Approximation + 'a> {
+    fn approximation<'a>(&'a self, theta: &'a [f64], _: Family) -> Box<dyn Approximation + 'a> {
         Box::new(Factored { machine: self, matrix: self.matrix(theta) })
     }
 }

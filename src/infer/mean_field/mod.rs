@@ -8,18 +8,18 @@ use crate::math::summary::dot;
 use crate::model::Model;
 
 const TOLERANCE: f64 = 1e-6;
-pub const MOST_SWEEPS: usize = 200;
+pub const MAX_SWEEPS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Shape {
+pub enum Family {
     /// Every unit is independent.
     Factored,
     /// Each visible unit depends on its most strongly coupled hidden unit.
     Tree,
 }
 
-impl Shape {
+impl Family {
     pub fn name(self) -> &'static str {
         if self == Self::Tree { "tree" } else { "factored" }
     }
@@ -27,9 +27,9 @@ impl Shape {
 
 /// A model whose energy is linear in θ, and which has such families.
 pub trait MeanField: Model<Rows = BitMatrix> {
-    const SHAPES: &'static [Shape];
+    const FAMILIES: &'static [Family];
 
-    fn approximation<'a>(&'a self, theta: &'a [f64], shape: Shape) -> Box<dyn Approximation + 'a>;
+    fn approximation<'a>(&'a self, theta: &'a [f64], family: Family) -> Box<dyn Approximation + 'a>;
 }
 
 /// One family, for a frozen model. A member Q is a list of numbers that only the family can read.
@@ -58,7 +58,7 @@ pub trait Approximation {
 
 fn until_still(q: &mut [f64], sweep: impl Fn(&mut [f64])) {
     let mut before = q.to_vec();
-    for _ in 0..MOST_SWEEPS {
+    for _ in 0..MAX_SWEEPS {
         sweep(q);
         if q.iter().zip(&before).all(|(now, before)| (now - before).abs() < TOLERANCE) {
             return;

@@ -3,21 +3,21 @@
 //! Both write Q = Π q(h_i) Π q(v_j | h_parent(j)) as three lists: q(h_i = 1), then q(v_j = 1) given that
 //! its parent is off, then given that it is on. In the factored family the last two are equal.
 
-use super::{Approximation, MeanField, Shape, bit_entropy};
+use super::{Approximation, Family, MeanField, bit_entropy};
 use crate::data::RowSet;
 use crate::math::summary::{add_scaled, dot, widen};
 use crate::math::{BitMatrix, sigmoid, softplus};
 use crate::model::rbm::{Parts, Rbm};
 
 impl MeanField for Rbm {
-    const SHAPES: &'static [Shape] = &[Shape::Factored, Shape::Tree];
+    const FAMILIES: &'static [Family] = &[Family::Factored, Family::Tree];
 
-    fn approximation<'a>(&'a self, theta: &'a [f64], shape: Shape) -> Box<dyn Approximation + 'a> {
+    fn approximation<'a>(&'a self, theta: &'a [f64], family: Family) -> Box<dyn Approximation + 'a> {
         let strongest = |row: &[f64]| {
             (0..row.len()).fold(0, |best, unit| if row[unit].abs() > row[best].abs() { unit } else { best })
         };
         let parents = self.parts(theta).weights.chunks_exact(self.hidden).map(strongest).collect();
-        Box::new(Stars { rbm: self, theta, parents, shape })
+        Box::new(Stars { rbm: self, theta, parents, family })
     }
 }
 
@@ -25,7 +25,7 @@ struct Stars<'a> {
     rbm: &'a Rbm,
     theta: &'a [f64],
     parents: Vec<usize>,
-    shape: Shape,
+    family: Family,
 }
 
 impl Stars<'_> {
@@ -81,9 +81,9 @@ impl Approximation for Stars<'_> {
     }
 
     fn sweep(&self, q: &mut [f64]) {
-        match self.shape {
-            Shape::Factored => self.sweep_layers(q),
-            Shape::Tree => (0..self.rbm.hidden).for_each(|centre| self.update_star(q, centre)),
+        match self.family {
+            Family::Factored => self.sweep_layers(q),
+            Family::Tree => (0..self.rbm.hidden).for_each(|centre| self.update_star(q, centre)),
         }
     }
 

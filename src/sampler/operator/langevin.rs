@@ -1,9 +1,10 @@
 //! Langevin: x - (step²/2)·β·∇E + step·n. Without the Metropolis-Hastings correction it misses the model's
 //! distribution: on a Gaussian its variance is σ² / (1 - step²/4σ²).
 
-use super::{Operator, accepts, reject};
+use super::{Operator, accept, bins_and, reject};
 use crate::math::{Bins, Draws};
-use crate::model::toy::{Frozen, Position, Toy};
+use crate::model::continuous::{Continuous, Differentiable, Loaded, Points};
+use crate::sampler::Sampler;
 
 pub struct Langevin {
     pub step: f64,
@@ -11,34 +12,46 @@ pub struct Langevin {
 }
 
 impl Langevin {
-    fn drifted(&self, toy: &Toy, at: &Frozen, beta: f64, x: Position) -> Position {
-        let slope = toy.form().slope(&at.theta, x);
-        [0, 1].map(|axis| x[axis] - self.step * self.step / 2.0 * beta * slope[axis])
+    /// The mean of each point's proposal.
+    fn drifted<M: Differentiable>(&self, model: &M, at: &M::Weights, beta: f64, points: &Points) -> Points {
+        points.plus(-(self.step * self.step / 2.0 * beta), &model.gradients(at, points))
     }
 
-    fn log_ratio(&self, toy: &Toy, at: &Frozen, beta: f64, from: Position, to: Position) -> f64 {
-        let cost = |from: Position, to: Position| {
-            let centre = self.drifted(toy, at, beta, from);
-            let [a, b] = [0, 1].map(|axis| (to[axis] - centre[axis]) / self.step);
-            beta * toy.energy_at(at, from) + (a * a + b * b) / 2.0
-        };
-        cost(from, to) - cost(to, from)
+    /// Minus the log of the probability of being at a point and proposing `to`, up to a constant.
+    fn cost(&self, beta_energy: f64, drifted: &[f64], to: &[f64]) -> f64 {
+        let noise = to.iter().zip(drifted).map(|(to, mean)| (to - mean) / self.step);
+        beta_energy + noise.map(|noise| noise * noise).sum::<f64>() / 2.0
+    }
+}
+
+impl<M: Differentiable> Sampler<M> for Langevin {
+    fn sweep(&self, model: &M, at: &M::Weights, beta: f32, points: &mut Points, draws: Draws) {
+        let beta = f64::from(beta);
+        let drifted = self.drifted(model, at, beta, points);
+        let proposals = drifted.plus(self.step, &points.normal_like(|chain| draws.at(chain).at(0)));
+        if !self.corrected {
+            *points = proposals;
+            return;
+        }
+        let (starts, back) = (points.clone(), self.drifted(model, at, beta, &proposals));
+        let [here, there] = [&starts, &proposals].map(|points| model.energies(at, points));
+        accept(points, &proposals, draws, |chain| {
+            let forward = self.cost(beta * here[chain], drifted.point(chain), proposals.point(chain));
+            Some(forward - self.cost(beta * there[chain], back.point(chain), starts.point(chain)))
+        });
     }
 }
 
 impl Operator for Langevin {
-    fn step(&self, toy: &Toy, at: &Frozen, beta: f64, x: Position, draws: Draws) -> Position {
-        let (centre, noise) = (self.drifted(toy, at, beta, x), toy.normal_noise(draws.at(0)));
-        let to = [0, 1].map(|axis| centre[axis] + self.step * noise[axis]);
-        if !self.corrected || accepts(self.log_ratio(toy, at, beta, x, to), draws.at(1)) { to } else { x }
-    }
-
-    fn spread(&self, toy: &Toy, at: &Frozen, x: f64, bins: &Bins, into: &mut [f64]) -> f64 {
-        bins.add_normal(1.0, self.drifted(toy, at, 1.0, [x, 0.0])[0], self.step, into);
-        if self.corrected {
-            reject(bins, into, |to| self.log_ratio(toy, at, 1.0, [x, 0.0], [to, 0.0]))
-        } else {
-            0.0
+    fn spread(&self, model: &Continuous, at: &Loaded, x: f64, bins: &Bins, into: &mut [f64]) -> f64 {
+        let (points, start) = (bins_and(bins, x), bins.count);
+        let drifted = self.drifted(model, at, 1.0, &points);
+        bins.add_normal(1.0, drifted.coordinates[start], self.step, into);
+        if !self.corrected {
+            return 0.0;
         }
+        let energies = model.energies(at, &points);
+        let cost = |from: usize, to: usize| self.cost(energies[from], drifted.point(from), points.point(to));
+        reject(into, |bin| cost(start, bin) - cost(bin, start))
     }
 }

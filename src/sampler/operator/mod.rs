@@ -1,4 +1,4 @@
-//! Operators for the small models. Each can move a point, and say where on a line a point would go.
+//! Operators for continuous models. Each moves a batch, and can say where on a line a point would go.
 
 mod cycle;
 mod drift_diffuse;
@@ -16,38 +16,46 @@ pub use rotation::Rotation;
 
 use super::Sampler;
 use crate::math::{Bins, Draws};
-use crate::model::toy::{Frozen, Position, Toy};
+use crate::model::continuous::{Continuous, Loaded, Points};
 
-pub trait Operator {
-    /// One step under exp(-βE).
-    fn step(&self, toy: &Toy, at: &Frozen, beta: f64, x: Position, draws: Draws) -> Position;
-
+pub trait Operator: Sampler<Continuous> {
     /// Adds to `into` the probability of moving from `x` to each bin at β = 1, and gives that of staying put.
-    fn spread(&self, toy: &Toy, at: &Frozen, x: f64, bins: &Bins, into: &mut [f64]) -> f64;
+    fn spread(&self, model: &Continuous, at: &Loaded, x: f64, bins: &Bins, into: &mut [f64]) -> f64;
 }
 
-impl Sampler<Toy> for Box<dyn Operator> {
-    fn sweep(&self, toy: &Toy, at: &Frozen, beta: f32, particles: &mut Vec<Position>, draws: Draws) {
-        for (chain, x) in particles.iter_mut().enumerate() {
-            *x = self.step(toy, at, beta.into(), *x, draws.at(chain));
-        }
+/// Moves each point of a line by itself, with its own stream of draws.
+fn move_each(points: &mut Points, draws: Draws, step: impl Fn(f64, Draws) -> f64) {
+    for (chain, x) in points.coordinates.iter_mut().enumerate() {
+        *x = step(*x, draws.at(chain));
     }
 }
 
 /// Applies a move that keeps the standard normal to z = (x - μ)/σ, with σ widened by the temperature.
-fn standardised(at: &Frozen, beta: f64, [x, _]: Position, step: impl FnOnce(f64) -> f64) -> Position {
-    let (mean, sd) = (at.normal.0, at.normal.1 / beta.sqrt());
-    [mean + sd * step((x - mean) / sd), 0.0]
+fn standardised(at: &Loaded, beta: f32, x: f64, step: impl FnOnce(f64) -> f64) -> f64 {
+    let (mean, sd) = (at.normal.0, at.normal.1 / f64::from(beta).sqrt());
+    mean + sd * step((x - mean) / sd)
 }
 
-fn accepts(log_ratio: f64, draws: Draws) -> bool {
-    log_ratio >= 0.0 || draws.uniform() < libm::exp(log_ratio)
+/// The Metropolis-Hastings test. A proposal with no ratio is refused.
+fn accept(points: &mut Points, proposals: &Points, draws: Draws, log_ratio: impl Fn(usize) -> Option<f64>) {
+    for (chain, point) in points.iter_mut().enumerate() {
+        let passes =
+            |log_ratio: f64| log_ratio >= 0.0 || draws.at(chain).at(1).uniform() < libm::exp(log_ratio);
+        if log_ratio(chain).is_some_and(passes) {
+            point.copy_from_slice(proposals.point(chain));
+        }
+    }
 }
 
 /// Keeps the accepted part of each bin's proposals, and gives the rest.
-fn reject(bins: &Bins, proposals: &mut [f64], log_ratio: impl Fn(f64) -> f64) -> f64 {
-    for (mass, to) in proposals.iter_mut().zip(bins.centres()).filter(|(mass, _)| **mass > 0.0) {
-        *mass *= libm::exp(log_ratio(to).min(0.0));
+fn reject(proposals: &mut [f64], log_ratio: impl Fn(usize) -> f64) -> f64 {
+    for (bin, mass) in proposals.iter_mut().enumerate().filter(|(_, mass)| **mass > 0.0) {
+        *mass *= libm::exp(log_ratio(bin).min(0.0));
     }
     (1.0 - proposals.iter().sum::<f64>()).max(0.0)
+}
+
+/// The centre of each bin, and then `x`.
+fn bins_and(bins: &Bins, x: f64) -> Points {
+    Points { dimensions: 1, coordinates: bins.centres().chain([x]).collect() }
 }

@@ -1,60 +1,58 @@
 use super::invent::Inventor;
 use super::outcomes::assert_clear;
-use crate::support::try_lab;
+use crate::figures::assert_sound;
+use crate::support::{query, try_lab};
 use cd_playground::data::RowSet;
 use cd_playground::experiment::{Lab, Refusal, Results, Run};
-use cd_playground::panel::{About, Query, Scope, instruments};
-use cd_playground::plot::{Figure, Paper, Theme, svg};
+use cd_playground::panel::{About, Scope, ask_run, ask_traces};
 use serde_json::Value;
 use std::panic::catch_unwind;
 
 /// A slow panel is left after so many slices, as if it had been cancelled.
-const MOST_SLICES: usize = 3;
+const MAX_SLICES: usize = 3;
 /// Training and exact sums on more cells than this would make the test slow.
-const MOST_COLUMNS: usize = 12;
-
-fn assert_drawable(figures: &[Figure], panel: &str) {
-    assert!(!figures.is_empty(), "{panel}");
-    let drawing = svg(figures, 2, Paper::new(320.0, 200.0, 0.1, Theme::Light)).unwrap();
-    let is_not_a_number = |word: &str| word == "inf" || word == "NaN";
-    let mut lines = drawing.lines().filter(|line| !line.starts_with("<image"));
-    let faulty = lines.find(|line| line.split(|letter: char| !letter.is_alphabetic()).any(is_not_a_number));
-    assert!(faulty.is_none(), "{panel}: {faulty:?}");
-}
+const MAX_COLUMNS: usize = 12;
 
 fn ask_every_panel(lab: &Lab, results: &Results, run: &dyn Run) {
-    assert!(!About::of(lab).data.summary.is_empty());
-    let query = Query { update: u32::MAX, ..Query::default() };
-    for instrument in instruments(lab) {
-        let figures = if instrument.panel().scope == Scope::Traces {
-            Some(instrument.ask_traces(results, 0, &query).unwrap())
+    for panel in About::of(lab).panels {
+        let query = query(&panel.id, &[]);
+        let figures = if panel.scope == Scope::Traces {
+            Some(ask_traces(results, run.task().variant, &query).unwrap())
         } else {
-            let mut job = instrument.ask_run(run, &query).unwrap();
-            (0..MOST_SLICES).find_map(|_| job.advance().cloned())
+            let mut job = ask_run(lab, run, &query).unwrap();
+            (0..MAX_SLICES).find_map(|_| job.advance().cloned())
         };
-        figures.inspect(|figures| assert_drawable(figures, instrument.id()));
+        figures.inspect(|figures| assert_sound(figures, &panel.id));
     }
 }
 
-/// The first task's final parameters, unless the experiment is refused.
+/// Trains every task, and draws the last repeat of every run in every setting of the sweep. Gives the first task's
+/// final parameters, unless the experiment is refused.
 fn exercise(experiment: &Value) -> Option<Value> {
-    println!("{experiment}");
-    let lab = try_lab(experiment).map_err(|Refusal(message)| assert_clear(&message)).ok()?;
-    if lab.data().training.columns() > MOST_COLUMNS {
+    let text = experiment.to_string();
+    println!("{text}");
+    let lab = try_lab(experiment).map_err(|Refusal(message)| assert_clear(&message, text.as_bytes())).ok()?;
+    if lab.data().training.columns() > MAX_COLUMNS {
         return None;
     }
-    let mut results = Results::new(lab.clone());
-    let mut run = lab.start(0).unwrap();
-    run.step(u32::MAX);
-    results.add(run.progress());
-    ask_every_panel(&lab, &results, &*run);
-    let mut analysis = run.result(true);
-    (0..MOST_SLICES).find_map(|_| analysis.advance().map(drop));
-    let result = run.result(false).finish();
-    // JSON has null in place of a number that is not finite.
-    assert!(!result["parameters"].to_string().contains("null"), "{result}");
-    assert!(result["status"] == "finished" || result["diverged_because"].is_string(), "{result}");
-    Some(result["parameters"].clone())
+    let (mut results, mut first) = (Results::new(lab.clone()), None);
+    for task in 0..lab.task_count() {
+        let mut run = lab.start(task).unwrap();
+        run.step(u32::MAX);
+        results.add(run.progress());
+        if run.task().repeat + 1 == lab.spec().repeats {
+            ask_every_panel(&lab, &results, &*run);
+            let mut analysis = run.result(true);
+            (0..MAX_SLICES).find_map(|_| analysis.advance().map(drop));
+        }
+        let result = run.result(false).finish();
+        // JSON has null in place of a number that is not finite.
+        assert!(!result["parameters"].to_string().contains("null"), "{result}");
+        assert!(result["status"] == "finished" || result["diverged_because"].is_string(), "{result}");
+        first.get_or_insert(result["parameters"].clone());
+    }
+    assert!(!results.summary().contains(cd_playground::text::NOT_A_NUMBER), "{}", results.summary());
+    first
 }
 
 fn scaled(value: &Value, factor: f64) -> Value {

@@ -1,9 +1,11 @@
-//! Random experiments, drawn from the schema so that a new setting is covered by itself.
+//! Random experiments, drawn from the tables of settings so that a new setting is covered by itself.
 
 use crate::support::draws;
-use cd_playground::experiment::family::{MODEL_KINDS, ModelKind};
-use cd_playground::experiment::schema::{EXPERIMENT, Fallback, Kind, Object, Range, STAGE, Setting};
+use cd_playground::catalogue::EXPERIMENT;
+use cd_playground::catalogue::capability::BITS;
+use cd_playground::catalogue::models::ModelSpec;
 use cd_playground::math::Draws;
+use cd_playground::setting::{Choice, Fallback, Kind, Object, Range, Setting, numbers};
 use serde_json::{Value, json};
 
 const TEXTS: [&str; 12] = [
@@ -26,14 +28,14 @@ const PATHS: [&str; 5] = ["seed", "training.rate", "training.updates", "runs[0].
 pub struct Inventor {
     draws: Draws,
     count: usize,
-    model: &'static ModelKind,
+    model: &'static Choice,
     /// Keeps counts low and names no file, so that the experiment can be trained at once.
     is_small: bool,
 }
 
 impl Inventor {
     pub fn new(seed: u32, is_small: bool) -> Self {
-        let model = &MODEL_KINDS[seed as usize % MODEL_KINDS.len()];
+        let model = &ModelSpec::CHOICES[seed as usize % ModelSpec::CHOICES.len()];
         Self { draws: draws(seed), count: 0, model, is_small }
     }
 
@@ -62,8 +64,10 @@ impl Inventor {
 
     /// Often one point, constant, or far from the origin.
     fn rows(&mut self) -> Value {
-        let columns = if self.model.binary { self.pick(&[1, 2, 5]) } else { self.pick(&[1, 1, 2]) };
-        let cells = if self.model.binary && self.chance(0.9) { &NUMBERS[..2] } else { &NUMBERS[..] };
+        let columns =
+            if self.model.grants.contains(BITS) { self.pick(&[1, 2, 5]) } else { self.pick(&[1, 1, 2]) };
+        let cells =
+            if self.model.grants.contains(BITS) && self.chance(0.9) { &NUMBERS[..2] } else { &NUMBERS[..] };
         let cells = [self.pick(cells), self.pick(cells), self.pick(cells)];
         (0..self.pick(&[1, 2, 7]))
             .map(|_| (0..columns).map(|_| self.pick(&cells)).collect::<Value>())
@@ -87,7 +91,7 @@ impl Inventor {
                 _ => is_required || self.chance(if setting.key == "sweep" { 0.1 } else { 0.3 }),
             };
             // Given numbers rarely have the model's shape.
-            if !fits || !is_wanted || (self.is_small && matches!(setting.kind, Kind::Numbers(_))) {
+            if !fits || !is_wanted || (self.is_small && matches!(setting.kind, Kind::Numbers { .. })) {
                 continue;
             }
             let value = self.value(&setting.kind);
@@ -102,9 +106,9 @@ impl Inventor {
             Kind::Number(range) => self.number(range),
             Kind::Flag => self.chance(0.5).into(),
             Kind::Text { .. } => self.pick(&TEXTS).into(),
-            Kind::Choice(_) | Kind::ModelChoice(..) => {
+            Kind::Choice(_) => {
                 let names: Vec<_> = kind.choices(Some(self.model)).iter().map(|choice| choice.name).collect();
-                let is_model = names.contains(&self.model.name) && names.len() == MODEL_KINDS.len();
+                let is_model = names.contains(&self.model.name) && names.len() == ModelSpec::CHOICES.len();
                 if is_model {
                     self.model.name
                 } else {
@@ -114,31 +118,31 @@ impl Inventor {
             }
             Kind::Group(settings) => self.group(settings, true).into(),
             Kind::Overrides(settings) => self.group(settings, false).into(),
-            Kind::List { item, least, most } => {
+            Kind::List { item, min, max } => {
                 let extra = if self.is_small || self.chance(0.97) { self.pick(&[0, 0, 1]) } else { 40 };
-                (0..most.min(least + extra)).map(|_| self.value(item)).collect()
+                (0..max.min(min + extra)).map(|_| self.value(item)).collect()
             }
-            Kind::Stages => json!([self.group(STAGE, true)]),
-            Kind::Numbers(0) => self.pick(&NUMBERS).into(),
-            Kind::Numbers(depth) => (0..3).map(|_| self.value(&Kind::Numbers(depth - 1))).collect(),
+            Kind::Stages(settings) => json!([self.group(settings, true)]),
+            Kind::Numbers { depth: 0, .. } => self.pick(&NUMBERS).into(),
+            Kind::Numbers { depth, .. } => (0..3).map(|_| self.value(&numbers(depth - 1))).collect(),
             Kind::Path => self.pick(&PATHS).into(),
             Kind::Scalar => self.pick(&[0, 1, 1]).into(),
         }
     }
 
-    fn number(&mut self, Range { whole, min, max, slider, word }: Range) -> Value {
+    fn number(&mut self, Range { integer, min, max, slider, word }: Range) -> Value {
         if let Some(word) = word.filter(|_| self.chance(0.2)) {
             return word.into();
         }
-        let (low, high) = match whole {
+        let (low, high) = match integer {
             true => (min, max.min(min + 5.0)),
             false => slider.unwrap_or((min.max(-2.0), max.min(2.0))),
         };
         let number = match self.chance(0.15) {
-            true if whole && self.is_small => min,
+            true if integer && self.is_small => min,
             true => self.pick(&[min, max]),
             false => low + (high - low) * self.draw().uniform(),
         };
-        if whole { (number.round() as u64).into() } else { number.into() }
+        if integer { (number.round() as u64).into() } else { number.into() }
     }
 }

@@ -12,3 +12,17 @@ use proptest::test_runner::{Config, RngSeed};
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
+
+#[test]
+fn a_message_is_clear_only_if_it_names_a_cause_and_leaks_nothing() {
+    assert!(outcomes::is_clear("runs[1].k is -1; it must be a whole number", ""));
+    for vague in [
+        "something went wrong, sorry",
+        "invalid digit found in string",
+        "training.rate is NaN; it must be a number",
+        "row Some(3) has too few cells",
+        "a setting could not be read: missing field `hidden`",
+    ] {
+        assert!(!outcomes::is_clear(vague, ""), "{vague}");
+    }
+}

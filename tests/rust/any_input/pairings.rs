@@ -1,6 +1,7 @@
 use crate::support::{result, try_lab};
+use cd_playground::catalogue::rules::RULE;
 use cd_playground::experiment::Refusal;
-use cd_playground::experiment::schema::{Kind, RULE, reachable};
+use cd_playground::setting::{Kind, reachable};
 use serde_json::{Value, json};
 
 const SAMPLING: [&str; 4] = ["cd", "pcd", "fast-pcd", "tempering"];
@@ -48,7 +49,7 @@ fn every_pairing_in_the_manual_trains_and_every_other_is_refused_by_name() {
     let samplers: Vec<_> =
         sampler.kind.choices(None).iter().map(|choice| Some(choice.name)).chain([None]).collect();
     let rows = manual();
-    for kind in cd_playground::experiment::family::MODEL_KINDS {
+    for kind in cd_playground::catalogue::models::ModelSpec::CHOICES {
         assert!(rows.iter().any(|(model, ..)| model["kind"] == kind.name), "{} has no row", kind.name);
     }
     for (model, data, own_rules, own_samplers) in rows {

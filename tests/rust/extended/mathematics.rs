@@ -2,11 +2,12 @@
 
 use super::brute::{Brute, HIDDEN, VISIBLE};
 use crate::support::{assert_close, assert_unbiased, draws, lab, learner, numbers, result, small, with};
-use cd_playground::experiment::family::Family;
+
+use cd_playground::experiment::Parameters;
 use cd_playground::math::summary::widen;
 use cd_playground::math::{Meter, finish};
 use cd_playground::model::Model;
-use cd_playground::model::extended::{Extended, States, Weights};
+use cd_playground::model::rbm::extended::{Extended, States, Weights};
 use serde_json::json;
 use std::rc::Rc;
 
@@ -39,11 +40,13 @@ fn with_long_chains_every_rule_follows_the_gradient_of_that_likelihood() {
     for brute in Brute::all() {
         let changes = json!({ "repeats": REPEATS, "training": training, "runs": runs, "measure": measure });
         let (lab, gradient) = (lab(&brute.experiment(changes)), brute.gradient());
-        let model = lab.problem::<Extended>(0).unwrap().model.clone();
+        let layout = lab.problem::<Extended>(0).unwrap().layout.clone();
         let change = |task| {
             let mut learner = learner::<Extended>(&lab, task);
             learner.update(&mut ()).unwrap();
-            brute.change(&json!({ "parameters": model.parameters(&learner.state().theta) }))
+            brute.change(
+                &json!({ "parameters": Parameters::new(layout.clone(), learner.state().theta.clone()) }),
+            )
         };
         let changes: Vec<_> = (0..lab.task_count()).map(change).collect();
         changes.chunks(REPEATS).for_each(|trials| assert_unbiased(trials, &gradient));
@@ -105,7 +108,7 @@ fn the_chance_of_a_yes_is_exact_for_a_small_model() {
     for brute in Brute::all().filter(|brute| !brute.gaussian) {
         let (model, at, mut state) = start(&brute, 1);
         state.units[1..model.drawn()].fill(f32::NAN);
-        let chances = finish(model.chances(&at, &state.units, draws(5), &Meter::default()));
+        let chances = finish(model.probabilities(&at, &state.units, draws(5), &Meter::default()));
         let exact = brute.means(brute.past, [brute.cells(brute.past)[0], None], None, 1.0);
         assert_close(&chances, &exact[..VISIBLE], 1e-5);
     }

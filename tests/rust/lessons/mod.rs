@@ -2,13 +2,13 @@
 
 mod applications;
 mod boltzmann;
+mod continuous;
 mod rbm;
-mod toys;
 
-use crate::support::{lab, with};
+use crate::support::{lab, query, with};
 use cd_playground::experiment::{Document, Lab, Results, View};
 use cd_playground::math::summary::{mean, standard_error};
-use cd_playground::panel::{Query, instrument};
+use cd_playground::panel::{ask_run, panels};
 use cd_playground::plot::{Body, Figure, Mark};
 use serde_json::{Value, json};
 use std::fs;
@@ -48,11 +48,7 @@ pub fn assert_near(values: &[f64], stated: f64, rounding: f64) {
 pub fn ask(lab: &Lab, task: usize, panel: &str) -> Vec<Figure> {
     let mut run = lab.start(task).unwrap();
     run.step(u32::MAX);
-    instrument(lab, panel)
-        .unwrap()
-        .ask_run(&*run, &Query { update: u32::MAX, ..Query::default() })
-        .unwrap()
-        .finish()
+    ask_run(lab, &*run, &query(panel, &[])).unwrap().finish()
 }
 
 /// The heights of the points, bars or line in a chart's layer.
@@ -74,7 +70,10 @@ fn every_lesson_opens_with_its_panels_and_accepts_its_tries() {
         for part in lesson["experiments"].as_array().unwrap() {
             let (lab, view) =
                 (lab(&part["experiment"]), serde_json::from_value::<View>(part["view"].clone()).unwrap());
-            view.panels.iter().flatten().for_each(|panel| drop(instrument(&lab, panel).unwrap()));
+            let offered = panels(&lab);
+            for id in view.panels.iter().flatten() {
+                assert!(offered.iter().any(|panel| panel.id == *id), "{}: {id}", lesson["title"]);
+            }
             assert_eq!(Document::open(&lab.document().link(&view)).unwrap(), (lab.document().clone(), view));
             for attempt in lesson["tries"].as_array().unwrap() {
                 let edited = lab.document().edited(&attempt["edits"].to_string());

@@ -12,7 +12,9 @@ use columns::{Column, Role};
 use outline::Outline;
 use split::Sheet;
 
-use super::{Place, ReadError, Table, Values, check_size, counted};
+use super::error::check_size;
+use super::words::counted;
+use super::{Place, ReadError, Table, Values};
 
 pub fn read(bytes: &[u8]) -> Result<Table, ReadError> {
     let mut notes = Vec::new();

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::cell::{Cell, Spelling};
 use super::split::{Row, Sheet};
-use crate::data::read::{MAX_ROWS, ReadError, check_size, counted, quoted};
+use crate::data::read::error::check_size;
+use crate::data::read::words::counted;
+use crate::data::read::{MAX_ROWS, ReadError, quoted};
 
 /// Room for titles, headers and comments.
 const MAX_OTHER_ROWS: usize = 1000;

@@ -1,0 +1,36 @@
+//! What a model can do. A model grants these, and rules, samplers, data sets and settings need them.
+
+use crate::setting::Capabilities;
+
+/// It can model rows of 0 and 1.
+pub const BITS: Capabilities = Capabilities::flag(0);
+/// It can model one column of real numbers.
+pub const LINE: Capabilities = Capabilities::flag(1);
+/// It can model two.
+pub const PLANE: Capabilities = Capabilities::flag(2);
+/// It can model any number of them.
+pub const REAL_COLUMNS: Capabilities = Capabilities::flag(3);
+/// It can learn from rows with cells missing.
+pub const MISSING_CELLS: Capabilities = Capabilities::flag(4);
+/// It can model each row's class.
+pub const LABELS: Capabilities = Capabilities::flag(5);
+/// It is measured on held-out rows.
+pub const HELD_OUT: Capabilities = Capabilities::flag(6);
+/// Its model term can be computed without sampling.
+pub const EXACT_GRADIENT: Capabilities = Capabilities::flag(7);
+/// Its chain can be followed as a distribution, and it has a mean field.
+pub const ENUMERATION: Capabilities = Capabilities::flag(8);
+/// Its mean field may be a forest of trees.
+pub const TREE_FAMILY: Capabilities = Capabilities::flag(9);
+/// Its gradient can be centred.
+pub const CENTRING: Capabilities = Capabilities::flag(10);
+/// Its units can be drawn given one another.
+pub const GIBBS: Capabilities = Capabilities::flag(11);
+/// Its energy is a smooth function of real numbers.
+pub const DIFFERENTIABLE: Capabilities = Capabilities::flag(12);
+/// It is a Gaussian, for which some operators are made.
+pub const NORMAL: Capabilities = Capabilities::flag(13);
+/// It can be restricted to a few states.
+pub const STATES: Capabilities = Capabilities::flag(14);
+/// AIS can estimate its likelihood.
+pub const ANNEALING: Capabilities = Capabilities::flag(15);

@@ -1,0 +1,80 @@
+//! The data sets that ship as files.
+
+use super::describe::DescribeData;
+use crate::Refusal;
+use crate::catalogue::capability::{BITS, MISSING_CELLS, REAL_COLUMNS};
+use crate::data::Dataset;
+use crate::data::bundled::Bundled;
+use crate::setting::{Choice, choice};
+
+pub trait BundledFile {
+    const CHOICE: Choice;
+}
+
+impl<T: BundledFile> DescribeData for T {
+    fn load(&self, bytes: Option<&[u8]>) -> Result<Dataset, Refusal> {
+        let name = T::CHOICE.name;
+        let unpacked = Bundled::named(name).zip(bytes).and_then(|(bundled, bytes)| bundled.unpack(bytes));
+        unpacked.ok_or_else(|| Refusal(format!("the file of the data set {name} is missing or damaged")))
+    }
+
+    fn is_bundled(&self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+pub struct Digits {}
+
+impl BundledFile for Digits {
+    const CHOICE: Choice = choice("digits", "Digits 8 × 8", &[]).suggests(
+        r#"{"model.hidden": 12, "model.init.visible_bias": "data", "model.parameters": null, "training.batch": 32,
+        "training.updates": 10000, "measure.every": 200, "model.visible": null, "model.past": null}"#,
+    )
+.needs(BITS);
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+pub struct Mnist {}
+
+impl BundledFile for Mnist {
+    const CHOICE: Choice = choice("mnist", "MNIST", &[]).suggests(
+        r#"{"model.hidden": 16, "model.init.visible_bias": "data", "model.parameters": null, "training.batch": 100,
+        "training.updates": 5000, "measure.every": 250, "model.visible": null, "model.past": null}"#,
+    )
+.needs(BITS).costly();
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+pub struct HouseVotes {}
+
+impl BundledFile for HouseVotes {
+    const CHOICE: Choice = choice("house-votes", "House votes", &[])
+        .suggests(
+            r#"{"model": {"kind": "extended-rbm", "hidden": 8}, "measure.every": 100,
+        "training": {"updates": 2000, "rate": 0.1, "batch": 30, "schedule": "linear"}}"#,
+        )
+        .needs(BITS.and(MISSING_CELLS));
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+pub struct Motion {}
+
+impl BundledFile for Motion {
+    const CHOICE: Choice = choice("motion", "Motion capture", &[]).suggests(
+        r#"{"model": {"kind": "extended-rbm", "hidden": 32, "visible": "gaussian", "visible_sd": 0.3, "past": 2}, "measure.every": 200,
+        "training": {"updates": 5000, "rate": 0.001, "batch": 30, "momentum": 0.9, "schedule": "linear"}}"#,
+    )
+.needs(REAL_COLUMNS);
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+pub struct Speech {}
+
+impl BundledFile for Speech {
+    const CHOICE: Choice = choice("speech", "Spoken numbers", &[]).suggests(
+        r#"{"model": {"kind": "extended-rbm", "hidden": 16, "visible": "gaussian", "visible_sd": 0.6}, "measure.every": 200,
+        "training": {"updates": 5000, "rate": 0.02, "batch": 30, "schedule": "linear"}}"#,
+    )
+.needs(REAL_COLUMNS);
+}

@@ -1,0 +1,150 @@
+//! The settings under `data`, and the data sets that they may name.
+
+mod bundled;
+mod describe;
+pub mod own;
+mod patterns;
+mod points;
+
+use super::capability::{BITS, HELD_OUT};
+use crate::Refusal;
+use crate::data::read::{MAX_COLUMNS, MAX_ROWS};
+use crate::data::{Dataset, RowSet};
+use crate::refusal::refuse;
+use crate::setting::{Choice, Kind, Setting, choice, choices, integer, real, setting, typed};
+use crate::text::grouped;
+use bundled::BundledFile;
+use describe::DescribeData;
+use own::{Intake, OwnData};
+use serde_json::Value;
+
+choices! {
+    /// A built-in data set with its settings.
+    BuiltIn: DescribeData, by "name" {
+        BarsAndStripes(patterns::BarsAndStripes),
+        ShiftingBar(patterns::ShiftingBar),
+        Shifter(patterns::Shifter),
+        FourModes(patterns::FourModes),
+        Parity(patterns::Parity),
+        Digits(bundled::Digits),
+        Mnist(bundled::Mnist),
+        HouseVotes(bundled::HouseVotes),
+        Motion(bundled::Motion),
+        Speech(bundled::Speech),
+        Clusters(points::Clusters),
+        Cross(points::Cross),
+    }
+}
+
+const BINARISE: &[Choice] =
+    &[choice("threshold", "On from half", &[]), choice("sample", "Sampled once", &[])];
+const PLACES: &[Choice] = &[choice("end", "The end", &[]), choice("throughout", "Throughout", &[])];
+const OWN: &[&str] = &["rows", "file", "hash"];
+
+pub const DATA: &[Setting] = &[
+    setting("name", "Data set", Kind::Choice(BuiltIn::CHOICES), "A built-in data set.")
+        .required("\"bars-and-stripes\"")
+        .unless(OWN)
+        .never_swept(),
+    setting(
+        "rows",
+        "Own rows",
+        Kind::Numbers { depth: 2, missing: true },
+        "The rows themselves; null is a missing cell.",
+    )
+    .unless(&["name", "file", "hash"])
+    .never_swept(),
+    setting(
+        "file",
+        "File",
+        Kind::Text { max: 4096 },
+        "A path, absolute or relative to the experiment's file.",
+    )
+    .unless(&["name", "rows", "hash"])
+    .never_swept(),
+    setting("hash", "Own file", Kind::Text { max: 64 }, "Names data that is too large for a link.")
+        .unless(&["name", "rows", "file"])
+        .never_swept(),
+    setting("binarise", "Grey values", Kind::Choice(BINARISE), "How values other than 0 and 1 become bits.")
+        .with(OWN)
+        .needs(BITS),
+    setting("full_scale", "Full scale", real(1e-30, 1e30).or("largest"), "The value that means fully on.")
+        .default("\"largest\"")
+        .with(&["binarise"]),
+    setting(
+        "width",
+        "Image width",
+        integer(1, MAX_COLUMNS as u32),
+        "Pixels across, when a row is shown as an image.",
+    )
+    .with(OWN)
+    .rare(),
+    setting(
+        "held_out",
+        "Held out",
+        real(0.0, 0.9),
+        "The share of the rows that is kept from training, to score on.",
+    )
+    .with(OWN)
+    .needs(HELD_OUT),
+    setting(
+        "held_out_from",
+        "Held out from",
+        Kind::Choice(PLACES),
+        "The end suits a time series, and throughout a sorted table.",
+    )
+    .default("\"end\"")
+    .with(&["held_out"]),
+    setting(
+        "labels",
+        "Labels",
+        Kind::Numbers { depth: 1, missing: true },
+        "Each row's class, from 0; null if it is not known.",
+    )
+    .with(OWN),
+    setting("classes", "Class names", Kind::Text { max: 2000 }, "Separated by commas.")
+        .with(&["labels"])
+        .rare(),
+    setting("names", "Column names", Kind::Text { max: 2000 }, "Separated by commas.").with(OWN).rare(),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum DataSpec {
+    BuiltIn(BuiltIn),
+    Own(Box<OwnData>),
+}
+
+impl DataSpec {
+    pub fn parse(keys: &Value) -> Result<Self, Refusal> {
+        if keys["name"].is_null() {
+            typed(keys).map(Self::Own)
+        } else {
+            BuiltIn::parse(keys).map(Self::BuiltIn)
+        }
+    }
+
+    /// Whether its rows depend on the experiment's seed.
+    pub fn is_sampled(&self) -> bool {
+        matches!(self, Self::Own(own) if own.binarise == Some(own::Binarise::Sample))
+    }
+
+    /// `bytes` are those of its file, if it has one.
+    pub fn load(&self, seed: u32, intake: Intake, bytes: Option<&[u8]>) -> Result<Dataset, Refusal> {
+        let dataset = match self {
+            Self::BuiltIn(built_in) => built_in.load(bytes)?,
+            Self::Own(own) => own.load(seed, intake, bytes)?,
+        };
+        let (rows, columns) = (dataset.training.count(), dataset.training.columns());
+        if rows > MAX_ROWS {
+            refuse!("the data has {} rows; it may have at most {}", grouped(rows), grouped(MAX_ROWS));
+        }
+        if columns > MAX_COLUMNS {
+            refuse!(
+                "the data has {} columns; it may have at most {}",
+                grouped(columns),
+                grouped(MAX_COLUMNS)
+            );
+        }
+        Ok(dataset)
+    }
+}

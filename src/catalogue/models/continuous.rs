@@ -1,0 +1,169 @@
+//! What the continuous models share: how they are built, trained and measured.
+
+use super::describe::{Instance, Split, Trainable};
+use super::findings::{Analysis, References, Samples};
+use super::layout::Layout;
+use crate::Refusal;
+use crate::catalogue::capability::{DIFFERENTIABLE, EXACT_GRADIENT, LINE, PLANE};
+use crate::catalogue::rules::{Build, Built, Chains, Context, RuleSpec, SamplingRule};
+use crate::catalogue::samplers::{Sampled, SamplerSpec};
+use crate::catalogue::{Likelihood, MeasureSpec, StageSpec};
+use crate::data::{Dataset, RealMatrix, RowSet};
+use crate::infer::Exact;
+use crate::math::summary::{mean, widen};
+use crate::math::{Draws, Meter, Purpose};
+use crate::measure::fixed_points::Drift;
+use crate::measure::gaussian;
+use crate::measure::trace::Measures;
+use crate::model::continuous::{Continuous, Differentiable, EnergyKind, positions};
+use crate::model::{Diverged, Model};
+use crate::refusal::refuse;
+use crate::sampler::Sampler;
+use crate::sampler::operator::Operator;
+use crate::setting::{Capabilities, Choice};
+
+pub(super) const CAPABILITIES: Capabilities = LINE.and(DIFFERENTIABLE).and(EXACT_GRADIENT);
+
+pub(super) fn split(kind: &Choice, data: &Dataset) -> Result<Split<RealMatrix>, Refusal> {
+    let Some(training) = data.training.real() else {
+        refuse!("model.kind is {}, which cannot model the bits of {}", kind.name, data.title);
+    };
+    let max = if kind.grants.contains(PLANE) { 2 } else { 1 };
+    if training.columns > max {
+        refuse!("the data has {} columns; a {} model takes at most {max}", training.columns, kind.name);
+    }
+    Ok((training, data.test.as_ref().and_then(|test| test.real())))
+}
+
+pub(super) fn model(kind: EnergyKind, training: &RealMatrix) -> Continuous {
+    let [across, up] =
+        [0, 1].map(|axis| gaussian::fit(&positions(training).map(|x| x[axis]).collect::<Vec<_>>()));
+    let spread = Some(across.1.max(up.1)).filter(|&spread| spread > 1e-9).unwrap_or(1.0);
+    Continuous { kind, dimensions: training.columns, data_scale: ([across.0, up.0], spread) }
+}
+
+/// Refuses a start that is no distribution.
+pub(super) fn instance(
+    model: Continuous,
+    split: Split<RealMatrix>,
+    layout: Layout,
+    measure: &MeasureSpec,
+) -> Result<Instance<Continuous>, Refusal> {
+    if measure.likelihood == Likelihood::Ais {
+        refuse!(
+            "measure.likelihood is ais, but this model's likelihood is exact; it must be auto, exact or none"
+        );
+    }
+    // Drawn parameters are always valid, so any draws will do.
+    let theta = layout.start(Draws::new(0, 0, Purpose::Start));
+    let in_range =
+        if theta.iter().all(|value| value.abs() <= 1e30) { Ok(()) } else { Err(Diverged::Overflow) };
+    match in_range.and_then(|()| model.loaded(&theta)) {
+        Err(Diverged::NotNormalisable) => refuse!(
+            "the energy cannot be normalised: on a line it must rise in both directions, so model.features needs x2, x4 or abs, \
+             with a positive weight that outgrows the others"
+        ),
+        Err(cause) => refuse!("model.parameters cannot be started from: {cause}"),
+        Ok(_) => Ok(Instance::new(model, split, layout, measure)),
+    }
+}
+
+impl Sampled for Continuous {
+    fn sampler(&self, spec: &SamplerSpec, path: &str) -> Result<Box<dyn Sampler<Self>>, Refusal> {
+        Ok(spec.operator(self, path)?)
+    }
+}
+
+impl Trainable for Continuous {
+    fn rule(&self, rule: &RuleSpec, stage: &Context) -> Result<Built<Self>, Refusal> {
+        match rule {
+            RuleSpec::Sampling(rule) => rule.build(self, stage),
+            RuleSpec::Exact(rule) => rule.build(self, stage),
+            RuleSpec::Enumerating(_) => Err(rule.refused(stage)),
+        }
+    }
+
+    fn check_chains(&self, chains: &Chains, path: &str) -> Result<(), Refusal> {
+        if self.states().is_none() && chains.betas().iter().any(|&beta| beta < 1e-12) {
+            refuse!(
+                "{path}.betas reaches 0, where a continuous model cannot be normalised; all must be above 0"
+            );
+        }
+        Ok(())
+    }
+
+    fn references(of: &Instance<Self>) -> References {
+        let fit = gaussian::fit(&widen(&of.training.values));
+        let best = of
+            .model
+            .gaussian()
+            .map(|model| gaussian::log_likelihood(fit, (fit.0, model.fixed_sd.unwrap_or(fit.1))));
+        let method =
+            if of.measure.likelihood == Likelihood::None { Likelihood::None } else { Likelihood::Exact };
+        References { method, best: best.filter(|best| best.is_finite()), best_on_test: None, baseline: None }
+    }
+
+    async fn measure(of: &Instance<Self>, theta: &[f32], _: Draws, meter: &Meter) -> Measures {
+        let (model, data, theta) = (&*of.model, &*of.training, widen(theta));
+        let normal = model.gaussian().map(|gaussian| gaussian.moments(&theta));
+        let mut measures = Measures {
+            mean: normal.map(|normal| normal.0),
+            sd: normal.map(|normal| normal.1),
+            ..Measures::default()
+        };
+        if of.measure.likelihood != Likelihood::None {
+            meter.spend(model.exact_cost() + data.count() as f64 * model.sweep_cost()).await;
+            let energy =
+                mean(&positions(data).map(|x| model.energy_function().energy(&theta, x)).collect::<Vec<_>>());
+            measures.log_z = model.log_z(&theta).filter(|log_z| (log_z + energy).is_finite());
+            measures.log_likelihood = measures.log_z.map(|log_z| -energy - log_z);
+            measures.off_grid = measures.log_z.is_none().then_some(true);
+        }
+        measures
+    }
+
+    async fn analyse(of: &Instance<Self>, stage: &StageSpec, theta: &[f32], meter: &Meter) -> Analysis {
+        let model = &*of.model;
+        match &model.kind {
+            EnergyKind::Mixture(mixture) => Analysis::Masses { masses: mixture.masses(&widen(theta)) },
+            EnergyKind::Gaussian(gaussian) if gaussian.fixed_sd.is_some() => {
+                let data = widen(&of.training.values);
+                let operator =
+                    cd_sampler(stage).and_then(|sampler| sampler.operator(model, &stage.path).ok());
+                let Some(mut drift) = operator.and_then(|operator| drift(model, &*operator)) else {
+                    return Analysis::FixedPoints { fixed_points: vec![mean(&data)] };
+                };
+                drift.advance_to(stage.rule.steps().at(1.0, u32::MAX), meter).await;
+                Analysis::FixedPoints { fixed_points: drift.stable_points(&data, meter).await }
+            }
+            _ => Analysis::Unavailable {
+                note: "there is an analysis for a Gaussian that learns only its mean, and for a mixture"
+                    .into(),
+            },
+        }
+    }
+
+    async fn samples(
+        of: &Instance<Self>,
+        theta: &[f32],
+        count: usize,
+        draws: Draws,
+        meter: &Meter,
+    ) -> Result<Samples, Diverged> {
+        meter.spend(of.model.exact_cost()).await;
+        let points = of.model.samples(&widen(theta), count, draws)?;
+        let values = points.coordinates.iter().map(|&x| x as f32).collect();
+        Ok(Samples { rows: RealMatrix { columns: points.dimensions, values }, sweeps: None })
+    }
+}
+
+/// The sampler of a stage whose rule is CD. Only its chains stop short of the model's distribution.
+pub fn cd_sampler(stage: &StageSpec) -> Option<&SamplerSpec> {
+    stage.rule.sampler().filter(|_| matches!(stage.rule, RuleSpec::Sampling(SamplingRule::Cd(_))))
+}
+
+/// For a Gaussian that learns only its mean.
+pub fn drift(model: &Continuous, operator: &dyn Operator) -> Option<Drift> {
+    let at = model.gaussian()?.fixed_sd.and_then(|_| model.loaded(&[0.0]).ok())?;
+    Some(Drift::new(model, &at, operator))
+}

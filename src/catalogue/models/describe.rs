@@ -1,0 +1,117 @@
+//! What each kind of model says about itself, and what an experiment needs of it.
+
+use super::block::ParameterBlock;
+use super::findings::{Analysis, Baseline, References, Samples};
+use super::layout::Layout;
+use crate::Refusal;
+use crate::catalogue::rules::{Built, Chains, Context, RuleSpec};
+use crate::catalogue::samplers::Sampled;
+use crate::catalogue::{MeasureSpec, StageSpec};
+use crate::data::Dataset;
+use crate::learn::Centring;
+use crate::math::{Draws, Meter};
+use crate::measure::trace::Measures;
+use crate::model::Diverged;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+/// The typed settings under `model`.
+pub trait DescribeModel {
+    /// Whether every cell of its data must be 0 or 1.
+    fn takes_bits(&self) -> bool;
+}
+
+pub trait BuildModel {
+    type Model: Trainable;
+
+    /// Every block of parameters that it may have.
+    const BLOCKS: &[ParameterBlock];
+
+    fn build(&self, data: &Dataset, measure: &MeasureSpec) -> Result<Instance<Self::Model>, Refusal>;
+}
+
+/// A model with its data, ready to be trained and measured.
+pub struct Instance<M: Trainable> {
+    pub model: Rc<M>,
+    pub training: Rc<M::Rows>,
+    pub test: Option<Rc<M::Rows>>,
+    pub layout: Rc<Layout>,
+    pub measure: MeasureSpec,
+    references: OnceCell<References>,
+    baselines: OnceCell<Vec<Baseline>>,
+}
+
+/// The training rows, and any held-out ones.
+pub type Split<Rows> = (Rc<Rows>, Option<Rc<Rows>>);
+
+impl<M: Trainable> Instance<M> {
+    pub fn new(model: M, (training, test): Split<M::Rows>, layout: Layout, measure: &MeasureSpec) -> Self {
+        let (references, baselines) = Default::default();
+        Self {
+            model: model.into(),
+            training,
+            test,
+            layout: layout.into(),
+            measure: measure.clone(),
+            references,
+            baselines,
+        }
+    }
+
+    pub fn references(&self) -> References {
+        *self.references.get_or_init(|| M::references(self))
+    }
+
+    pub fn baselines(&self) -> &[Baseline] {
+        self.baselines.get_or_init(|| M::baselines(self))
+    }
+
+    /// The held-out rows, if there are any.
+    pub fn scored(&self) -> &M::Rows {
+        self.test.as_ref().unwrap_or(&self.training)
+    }
+}
+
+/// A model that an experiment can train and measure.
+pub trait Trainable: Sampled {
+    /// Builds the groups of rules that the model has, and refuses the others.
+    fn rule(&self, rule: &RuleSpec, stage: &Context) -> Result<Built<Self>, Refusal>;
+
+    /// Refuses chains that would have no distribution to keep.
+    fn check_chains(&self, _chains: &Chains, _path: &str) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn centring(&self) -> Option<Box<dyn Centring<Self>>> {
+        None
+    }
+
+    fn references(of: &Instance<Self>) -> References;
+
+    fn baselines(_of: &Instance<Self>) -> Vec<Baseline> {
+        Vec::new()
+    }
+
+    fn measure(
+        of: &Instance<Self>,
+        theta: &[f32],
+        draws: Draws,
+        meter: &Meter,
+    ) -> impl Future<Output = Measures>;
+
+    /// `stage` is the one in which the run ends.
+    fn analyse(
+        of: &Instance<Self>,
+        stage: &StageSpec,
+        theta: &[f32],
+        meter: &Meter,
+    ) -> impl Future<Output = Analysis>;
+
+    fn samples(
+        of: &Instance<Self>,
+        theta: &[f32],
+        count: usize,
+        draws: Draws,
+        meter: &Meter,
+    ) -> impl Future<Output = Result<Samples, Diverged>>;
+}

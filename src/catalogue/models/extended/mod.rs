@@ -1,0 +1,7 @@
+//! The model `extended-rbm`.
+
+mod build;
+mod measures;
+mod settings;
+
+pub use settings::ExtendedSpec;

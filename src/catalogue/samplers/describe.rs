@@ -1,0 +1,32 @@
+//! What each sampler says about itself.
+
+use crate::Refusal;
+use crate::model::continuous::Continuous;
+use crate::sampler::operator::Operator;
+use crate::setting::{InLabel, Setting, real, setting};
+
+pub trait DescribeSampler {
+    /// The sampler for a continuous model. `path` is that of the run or stage.
+    fn operator(&self, model: &Continuous, path: &str) -> Result<Box<dyn Operator>, Refusal>;
+}
+
+pub const ALPHA: Setting = setting(
+    "alpha",
+    "Memory, α",
+    real(-0.999, 0.999).slider(0.0, 0.99),
+    "The share of its distance from the mean that a point keeps.",
+)
+.default("0.5")
+.in_label(InLabel::Symbol("α"));
+
+pub const STEP: Setting = setting(
+    "step",
+    "Step",
+    real(1e-9, 1e9).slider(0.03, 10.0),
+    "The size of a proposed move. States move to a neighbour.",
+)
+.default("0.5");
+
+pub const fn share(help: &'static str) -> Setting {
+    setting("share", "Share", real(0.0, 1.0).slider(0.0, 1.0), help).default("0.9")
+}

@@ -1,0 +1,263 @@
+//! Walks a document beside the tables of settings: refuses what is wrong, and makes its given and filled forms.
+
+use super::path::{child, within};
+use super::value::{accepted, leaf, numbers, read_text, wrong};
+use crate::Refusal;
+use crate::catalogue::models::KIND;
+use crate::catalogue::samplers::SAMPLER;
+use crate::catalogue::{EXPERIMENT, RUN, STAGE};
+use crate::refusal::refuse;
+use crate::setting::{Choice, Fallback, Kind, MAX_STAGES, Object, Setting, literal, reachable};
+use crate::text::{clipped, either};
+use serde_json::Value;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading<'a> {
+    Json,
+    /// Every value is text, as in a link.
+    Text,
+    /// This path has just been edited. Settings that no longer apply give way to it, and missing ones are
+    /// suggested.
+    Edited(&'a str),
+}
+
+/// A value without its defaults, and with them.
+type Forms = (Value, Value);
+
+pub struct Checker<'a> {
+    reading: Reading<'a>,
+    model: Option<&'static Choice>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(reading: Reading<'a>) -> Self {
+        Self { reading, model: None }
+    }
+
+    pub fn experiment(mut self, settings: Value) -> Result<Forms, Refusal> {
+        let Value::Object(keys) = settings else {
+            return Err(wrong("the experiment", &settings, &Kind::Group(EXPERIMENT), None));
+        };
+        self.model = keys.get("model").and_then(model_kind);
+        let (mut given, filled) = self.group(keys, EXPERIMENT, "", None)?;
+        given["v"] = filled["v"].clone();
+        Ok((given, filled))
+    }
+
+    fn gives_way(&self, path: &str) -> bool {
+        matches!(self.reading, Reading::Edited(edited) if !within(edited, path) && (edited.is_empty() || !within(path, edited)))
+    }
+
+    /// With `inherited`, the group overrides those keys, so nothing is required and no default applies.
+    fn group(
+        &self,
+        mut keys: Object,
+        settings: &'static [Setting],
+        path: &str,
+        inherited: Option<&Object>,
+    ) -> Result<Forms, Refusal> {
+        self.refuse_unknown(&keys, settings, path)?;
+        self.settle_conflicts(&mut keys, settings, path)?;
+        let present: Vec<String> = keys.keys().cloned().collect();
+        let has_any = |names: &[&str]| present.iter().any(|key| names.contains(&key.as_str()));
+        let (mut given, mut filled) = (Object::new(), Object::new());
+        let mut pending: Vec<&Setting> = settings.iter().rev().collect();
+        let mut applying = Vec::new();
+        while let Some(setting) = pending.pop() {
+            if has_any(setting.unless) || !setting.with.is_empty() && !has_any(setting.with) {
+                continue;
+            }
+            applying.push(setting.key);
+            let (key, path) = (setting.key, child(path, setting.key));
+            let value = keys.shift_remove(key).filter(|value| !self.is_dropped(value, setting, &path));
+            let default = self.default_of(setting).filter(|_| inherited.is_none());
+            let value = match (value.or(default.clone()), setting.fallback) {
+                (None, Fallback::Required(suggestion)) if inherited.is_none() => {
+                    Some(self.suggest(setting, suggestion, &path)?)
+                }
+                (value, _) => value,
+            };
+            if let Some(value) = value {
+                let (short, full) = self.value(value, &setting.kind, &path, &given)?;
+                let says_nothing = matches!(setting.fallback, Fallback::Absent) && is_blank(&short);
+                if !says_nothing {
+                    filled.insert(key.into(), full);
+                    if default.as_ref() != Some(&short) {
+                        given.insert(key.into(), short);
+                    }
+                }
+            }
+            let chosen = filled.get(key).or(inherited.and_then(|inherited| inherited.get(key)));
+            let choice = chosen.and_then(|chosen| setting.kind.chosen(chosen));
+            pending.extend(choice.iter().flat_map(|choice| choice.settings.iter().rev()));
+        }
+        if let Some(key) = keys.keys().find(|key| !self.gives_way(&child(path, key))) {
+            refuse!(
+                "{} does not apply here; with these choices {path} takes {}",
+                child(path, key),
+                either(applying)
+            );
+        }
+        Ok((given.into(), filled.into()))
+    }
+
+    fn refuse_unknown(&self, keys: &Object, settings: &'static [Setting], path: &str) -> Result<(), Refusal> {
+        let mut known: Vec<&str> = reachable(settings).iter().map(|setting| setting.key).collect();
+        let Some(key) =
+            keys.keys().find(|key| !known.contains(&key.as_str()) && !self.gives_way(&child(path, key)))
+        else {
+            return Ok(());
+        };
+        known.sort_unstable();
+        known.dedup();
+        let owner = if path.is_empty() { "an experiment" } else { path };
+        refuse!("{} is not a setting; {owner} takes {}", child(path, &clipped(key)), either(known))
+    }
+
+    fn settle_conflicts(
+        &self,
+        keys: &mut Object,
+        settings: &'static [Setting],
+        path: &str,
+    ) -> Result<(), Refusal> {
+        for setting in reachable(settings) {
+            for &other in setting.unless {
+                if keys.contains_key(setting.key) && keys.contains_key(other) {
+                    match [other, setting.key].into_iter().find(|key| self.gives_way(&child(path, key))) {
+                        Some(key) => drop(keys.shift_remove(key)),
+                        None => refuse!("{path} has both {} and {other}; it must have only one", setting.key),
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// After a change of model, a rule or sampler that it lacks goes. So does a list that was typed blank.
+    fn is_dropped(&self, value: &Value, setting: &Setting, path: &str) -> bool {
+        match setting.kind {
+            Kind::Choice(_) if setting.kind.is_restricted() => {
+                self.gives_way(path) && leaf(value, &setting.kind, self.model).is_none()
+            }
+            Kind::List { .. } => matches!(setting.fallback, Fallback::Absent) && is_blank(value),
+            _ => false,
+        }
+    }
+
+    fn default_of(&self, setting: &Setting) -> Option<Value> {
+        match setting.fallback {
+            Fallback::Default(json) => Some(literal(json)),
+            Fallback::FirstAllowed => {
+                setting.kind.choices(self.model).first().map(|choice| choice.name.into())
+            }
+            _ => None,
+        }
+    }
+
+    fn suggest(&self, setting: &Setting, suggestion: &str, path: &str) -> Result<Value, Refusal> {
+        if matches!(self.reading, Reading::Edited(_)) {
+            return Ok(literal(suggestion));
+        }
+        let instead = if setting.unless.is_empty() {
+            String::new()
+        } else {
+            format!(", unless there is {}", either(setting.unless))
+        };
+        refuse!("{path} is missing; it must be {}{instead}", accepted(&setting.kind, self.model))
+    }
+
+    /// `before` holds the keys that precede this one in its group.
+    fn value(&self, value: Value, kind: &Kind, path: &str, before: &Object) -> Result<Forms, Refusal> {
+        let mut value = match value {
+            Value::String(text) if self.reading != Reading::Json => read_text(&text, kind),
+            other => other,
+        };
+        match (*kind, value) {
+            (Kind::Group(settings), Value::Object(keys)) => self.group(keys, settings, path, None),
+            (Kind::Overrides(settings), Value::Object(keys)) => {
+                self.group(keys, settings, path, Some(&Object::new()))
+            }
+            (Kind::List { item, min, max }, Value::Array(items)) if (min..=max).contains(&items.len()) => {
+                let check = |(index, value)| self.value(value, item, &format!("{path}[{index}]"), before);
+                let (given, filled): (Vec<_>, Vec<_>) =
+                    items.into_iter().enumerate().map(check).collect::<Result<_, _>>()?;
+                Ok((given.into(), filled.into()))
+            }
+            (Kind::Stages(_), Value::Array(stages)) if stages.len() <= MAX_STAGES => {
+                self.stages(stages, path, before.clone())
+            }
+            (Kind::Numbers { depth, missing }, other) => {
+                value = other;
+                numbers(&mut value, depth, missing, path)?;
+                Ok((value.clone(), value))
+            }
+            (_, value) => match leaf(&value, kind, self.model) {
+                Some(value) => Ok((value.clone(), value)),
+                None => Err(wrong(path, &value, kind, self.model)),
+            },
+        }
+    }
+
+    fn stages(&self, stages: Vec<Value>, path: &str, mut in_force: Object) -> Result<Forms, Refusal> {
+        let (mut all_given, mut all_filled) = (Vec::new(), Vec::new());
+        for (index, stage) in stages.into_iter().enumerate() {
+            let path = format!("{path}[{index}]");
+            let Value::Object(keys) = stage else {
+                return Err(wrong(&path, &stage, &Kind::Group(STAGE), None));
+            };
+            let (given, filled) = self.group(keys, STAGE, &path, Some(&in_force))?;
+            if given.get("at").is_none() {
+                refuse!("{path}.at is missing; it must be {}", STAGE[0].kind.accepted(None));
+            }
+            override_with(&mut in_force, &given);
+            all_given.push(given);
+            all_filled.push(filled);
+        }
+        Ok((all_given.into(), all_filled.into()))
+    }
+}
+
+fn is_blank(value: &Value) -> bool {
+    value.as_str().is_some_and(str::is_empty)
+        || value.as_array().is_some_and(Vec::is_empty)
+        || value.as_object().is_some_and(Object::is_empty)
+}
+
+fn model_kind(model: &Value) -> Option<&'static Choice> {
+    KIND.kind.chosen(&model[KIND.key])
+}
+
+fn override_with(in_force: &mut Object, stage: &Value) {
+    let settings = reachable(RUN);
+    for (key, value) in stage.as_object().into_iter().flatten() {
+        let mut merges = false;
+        for setting in settings.iter().filter(|setting| setting.key == key) {
+            in_force.retain(|other, _| !setting.unless.contains(&other.as_str()));
+            merges |= matches!(setting.kind, Kind::Overrides(_));
+        }
+        match (in_force.get_mut(key), value) {
+            (Some(Value::Object(shared)), Value::Object(own)) if merges => shared.extend(own.clone()),
+            _ => drop(in_force.insert(key.clone(), value.clone())),
+        }
+    }
+}
+
+/// Every key in force in each stage of a checked run, with `at` and all of `training`. Keys that a stage's rule has
+/// no use for wait for a later one that does.
+pub fn resolve_stages(experiment: &Value, run: &Value, path: &str) -> Result<Vec<Value>, Refusal> {
+    let checker = Checker { reading: Reading::Edited(""), model: model_kind(&experiment["model"]) };
+    let mut in_force =
+        Object::from_iter([("at".into(), 0.into()), ("training".into(), experiment["training"].clone())]);
+    let stages = std::iter::once(run).chain(run["then"].as_array().into_iter().flatten());
+    let resolve = |stage: &Value| {
+        override_with(&mut in_force, stage);
+        Ok(checker.group(in_force.clone(), STAGE, path, None)?.1)
+    };
+    stages.map(resolve).collect()
+}
+
+/// The keys of a checked experiment's `sampler`, when a run gives none.
+pub fn default_sampler(experiment: &Value) -> Result<Value, Refusal> {
+    let checker = Checker { reading: Reading::Json, model: model_kind(&experiment["model"]) };
+    Ok(checker.group(Object::new(), SAMPLER.kind.members(), SAMPLER.key, None)?.1)
+}

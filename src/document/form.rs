@@ -1,0 +1,285 @@
+//! The controls that apply to an experiment, for the page to draw.
+
+use super::sweep::can_sweep;
+use super::{Document, check, path};
+use crate::Refusal;
+use crate::catalogue::{EXPERIMENT, MAX_SWEEP_AXES, RUN, STAGE, SWEEP};
+use crate::setting::{Choice, Fallback, Kind, MAX_STAGES, Setting};
+use crate::text::{counted, grouped, plain};
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Section {
+    pub id: String,
+    pub path: String,
+    pub title: String,
+    pub controls: Vec<Control>,
+    pub sections: Vec<Section>,
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub add: Option<Addition>,
+    pub removable: bool,
+    /// The run whose settings these are.
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub run: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Addition {
+    pub label: String,
+    pub path: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Control {
+    pub path: String,
+    pub label: String,
+    pub help: String,
+    pub rare: bool,
+    pub value: String,
+    /// False while the value is a default or inherited.
+    pub given: bool,
+    pub input: Input,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Input {
+    Number {
+        integer: bool,
+        min: f64,
+        max: f64,
+        #[cfg_attr(feature = "web", tsify(optional))]
+        slider: Option<Slider>,
+        #[cfg_attr(feature = "web", tsify(optional))]
+        word: Option<String>,
+    },
+    Flag,
+    Text {
+        long: bool,
+    },
+    Choice {
+        choices: Vec<NamedChoice>,
+    },
+    /// A summary that cannot be edited.
+    Fixed,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Slider {
+    pub min: f64,
+    pub max: f64,
+    pub logarithmic: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct NamedChoice {
+    pub name: String,
+    pub label: String,
+}
+
+impl Control {
+    pub fn new(setting: &Setting, path: String, value: &Value, model: Option<&Choice>) -> Self {
+        let input = match setting.kind {
+            Kind::Number(range) => Input::Number {
+                integer: range.integer,
+                min: range.min,
+                max: range.max,
+                slider: range.slider.map(|(min, max)| Slider {
+                    min,
+                    max,
+                    logarithmic: min > 0.0 && max >= 100.0 * min,
+                }),
+                word: range.word.map(String::from),
+            },
+            Kind::Flag => Input::Flag,
+            Kind::Text { .. } if !setting.unless.is_empty() => Input::Fixed,
+            Kind::Text { max } => Input::Text { long: max > 200 },
+            Kind::Choice(_) => {
+                let choices = setting.kind.choices(model).into_iter();
+                Input::Choice {
+                    choices: choices
+                        .map(|choice| NamedChoice { name: choice.name.into(), label: choice.label.into() })
+                        .collect(),
+                }
+            }
+            Kind::Numbers { .. } => Input::Fixed,
+            _ => Input::Text { long: false },
+        };
+        let value = match (setting.kind, value) {
+            (Kind::Numbers { depth, .. }, Value::Array(items)) => {
+                counted(items.len(), if depth == 1 { "number" } else { "row" })
+            }
+            _ => plain(value),
+        };
+        Self {
+            path,
+            label: setting.label.into(),
+            help: setting.help.into(),
+            rare: setting.rare,
+            value,
+            given: false,
+            input,
+        }
+    }
+}
+
+impl Document {
+    /// The controls that apply to it, in sections.
+    pub fn form(&self) -> Result<Vec<Section>, Refusal> {
+        let mut sections = self.form_without_sweep()?;
+        let paths = self
+            .sweepable()?
+            .into_iter()
+            .map(|control| NamedChoice { label: control.path.clone(), name: control.path });
+        let paths = Input::Choice { choices: paths.collect() };
+        let mut sweep =
+            Section { id: "sweep".into(), path: "sweep".into(), title: "Sweep".into(), ..Section::default() };
+        for (index, axis) in self.filled["sweep"].as_array().into_iter().flatten().enumerate() {
+            let mut section = self.section(&format!("sweep[{index}]"), &plain(&axis["path"]), SWEEP, axis);
+            section.controls[0].input = paths.clone();
+            sweep.sections.push(Section { removable: true, ..section });
+        }
+        sweep.add = addition(sweep.sections.len() < MAX_SWEEP_AXES, "Vary a setting", "sweep");
+        sections.push(sweep);
+        Ok(sections)
+    }
+
+    /// The controls whose settings a sweep can vary.
+    pub(super) fn sweepable(&self) -> Result<Vec<Control>, Refusal> {
+        let (mut pending, mut controls) = (self.form_without_sweep()?, Vec::new());
+        pending.reverse();
+        while let Some(section) = pending.pop() {
+            controls.extend(section.controls);
+            pending.extend(section.sections.into_iter().rev());
+        }
+        controls.retain(|control| {
+            can_sweep(&control.path) && !matches!(control.input, Input::Text { .. } | Input::Fixed)
+        });
+        Ok(controls)
+    }
+
+    fn form_without_sweep(&self) -> Result<Vec<Section>, Refusal> {
+        let mut general = Section { id: "general".into(), title: "Experiment".into(), ..Section::default() };
+        let mut sections = Vec::new();
+        for setting in EXPERIMENT {
+            match (setting.key, setting.kind) {
+                (key, Kind::Group(settings)) => {
+                    sections.push(self.section(key, setting.label, settings, &self.filled[key]))
+                }
+                ("runs", Kind::List { max, .. }) => {
+                    sections.insert(sections.len() - 1, self.runs_section(max)?)
+                }
+                ("sweep" | "v", _) => {}
+                _ => self.add_controls(
+                    std::slice::from_ref(setting),
+                    "",
+                    &self.filled,
+                    false,
+                    &mut general.controls,
+                ),
+            }
+        }
+        // The table puts the note before the title for the link's sake.
+        general.controls.swap(0, 1);
+        sections.insert(0, general);
+        Ok(sections)
+    }
+
+    fn runs_section(&self, max: usize) -> Result<Section, Refusal> {
+        let runs = &self.spec.runs;
+        let mut sections = Vec::new();
+        for (run, spec) in runs.iter().enumerate() {
+            let path = format!("runs[{run}]");
+            let mut stages = check::resolve_stages(&self.filled, &self.given["runs"][run], &path)?;
+            stages[0]["label"] = self.given["runs"][run]["label"].clone();
+            let later = stages[1..].iter().enumerate().map(|(index, keys)| {
+                let title = format!("From update {}", grouped(&keys["at"]));
+                let mut section = self.section(&format!("{path}.then[{index}]"), &title, STAGE, keys);
+                section.controls.retain(|control| {
+                    path::settings_along(EXPERIMENT, &control.path)
+                        .iter()
+                        .all(|setting| setting.changes_by_stage)
+                });
+                Section { removable: true, ..section }
+            });
+            sections.push(Section {
+                sections: later.collect(),
+                add: addition(stages.len() <= MAX_STAGES, "Change rule part-way", &format!("{path}.then")),
+                removable: runs.len() > 1,
+                run: Some(run),
+                ..self.section(&path, &spec.label, RUN, &stages[0])
+            });
+        }
+        let add = addition(runs.len() < max, "Add a run", "runs");
+        Ok(Section {
+            id: "runs".into(),
+            path: "runs".into(),
+            title: "Runs".into(),
+            sections,
+            add,
+            ..Section::default()
+        })
+    }
+
+    fn section(&self, path: &str, title: &str, settings: &[Setting], values: &Value) -> Section {
+        let mut controls = Vec::new();
+        self.add_controls(settings, path, values, false, &mut controls);
+        Section { id: path.into(), path: path.into(), title: title.into(), controls, ..Section::default() }
+    }
+
+    fn add_controls(
+        &self,
+        settings: &[Setting],
+        group: &str,
+        values: &Value,
+        rare: bool,
+        controls: &mut Vec<Control>,
+    ) {
+        let model = self.spec.model.choice();
+        for setting in settings {
+            let (path, value) = (path::child(group, setting.key), &values[setting.key]);
+            let given = path::get(&self.given, &path).is_some();
+            let choices = setting.kind.choices(Some(model));
+            match setting.kind {
+                Kind::Group(members) => {
+                    self.add_controls(members, &path, value, rare || setting.rare, controls)
+                }
+                Kind::Overrides(members) => self.add_controls(members, &path, value, true, controls),
+                Kind::Stages(_) => {}
+                _ if value.is_null() && !is_offered(setting, values) => {}
+                Kind::Choice(_) if choices.len() < 2 && !value.is_null() => {}
+                _ if !given && !model.grants.contains(setting.needs) => {}
+                _ => {
+                    // An override that is in use is worth seeing.
+                    let rare = (rare || setting.rare) && !(given && group.starts_with("runs"));
+                    controls.push(Control { rare, given, ..Control::new(setting, path, value, Some(model)) });
+                }
+            }
+            if let Some(choice) = choices.iter().find(|choice| value == choice.name) {
+                self.add_controls(choice.settings, group, values, rare, controls);
+            }
+        }
+    }
+}
+
+/// Whether a setting without a value still gets a control.
+fn is_offered(setting: &Setting, beside: &Value) -> bool {
+    let has_company = setting.with.is_empty() || setting.with.iter().any(|key| !beside[key].is_null());
+    match setting.kind {
+        Kind::Numbers { .. } => false,
+        Kind::Text { .. } => has_company && setting.unless.is_empty(),
+        Kind::Number(_) => has_company && matches!(setting.fallback, Fallback::Absent),
+        _ => has_company,
+    }
+}
+
+fn addition(has_room: bool, label: &str, path: &str) -> Option<Addition> {
+    has_room.then(|| Addition { label: label.into(), path: path.into() })
+}

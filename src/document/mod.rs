@@ -1,0 +1,162 @@
+//! The document that decides a result, as JSON and as a link.
+
+mod check;
+mod edit;
+mod form;
+mod label;
+mod link;
+mod need;
+mod packed;
+mod path;
+mod sweep;
+mod types;
+mod value;
+mod view;
+
+pub use edit::Edit;
+pub use form::{Addition, Control, Input, NamedChoice, Section, Slider};
+pub use need::{Need, NeedKind};
+pub use types::typescript;
+pub use value::read_checked;
+pub use view::View;
+
+use crate::Refusal;
+use crate::catalogue::data::DataSpec;
+use crate::catalogue::models::ModelSpec;
+use crate::catalogue::samplers::SamplerSpec;
+use crate::catalogue::{EXPERIMENT, RunSpec, Spec, StageSpec, VERSION};
+use crate::math::Fingerprint;
+use crate::refusal::refuse;
+use crate::setting::{Setting, reachable, typed};
+use crate::text::plain;
+use check::{Checker, Reading};
+use packed::MAX_BYTES;
+use serde_json::Value;
+
+/// An experiment whose settings have passed every check that needs no data.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    /// Defaults left out.
+    given: Value,
+    filled: Value,
+    spec: Spec,
+}
+
+impl Document {
+    /// Reads JSON, a link, or a link's fragment.
+    pub fn open(text: &str) -> Result<(Self, View), Refusal> {
+        if text.len() > MAX_BYTES {
+            refuse!("the experiment is larger than 16 MB; put large data in a file and name it in data.file");
+        }
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if text.is_empty() {
+            refuse!("the experiment is empty");
+        }
+        if !text.starts_with(['{', '[']) {
+            let (settings, view) = link::decode(text)?;
+            return Ok((Self::checked(settings, Reading::Text)?, view));
+        }
+        match serde_json::from_str(text) {
+            Ok(settings) => Ok((Self::from_json(settings)?, View::default())),
+            Err(error) => refuse!("the experiment is not valid JSON: {error}"),
+        }
+    }
+
+    /// Checks settings that are already JSON.
+    pub fn from_json(settings: Value) -> Result<Self, Refusal> {
+        Self::checked(settings, Reading::Json)
+    }
+
+    fn checked(settings: Value, reading: Reading) -> Result<Self, Refusal> {
+        // A newer document may have keys that this release would call unknown.
+        let version = plain(&settings["v"]);
+        if version.parse::<f64>().is_ok_and(|version| version > f64::from(VERSION)) {
+            refuse!(
+                "v is {version}: the experiment needs a newer release, as this one reads up to version {VERSION}"
+            );
+        }
+        let (given, filled) = Checker::new(reading).experiment(settings)?;
+        let document = Self { spec: parse(&given, &filled)?, given, filled };
+        document.check_sweep()?;
+        Ok(document)
+    }
+
+    /// Without its defaults.
+    pub fn given(&self) -> &Value {
+        &self.given
+    }
+
+    /// With every default.
+    pub fn filled(&self) -> &Value {
+        &self.filled
+    }
+
+    /// The fragment of its link, without `#`.
+    pub fn link(&self, view: &View) -> String {
+        link::encode(&self.given, view)
+    }
+
+    /// Of the settings, without the words that change no result.
+    pub fn hash(&self) -> Fingerprint {
+        let mut settings = self.given.clone();
+        remove_cosmetic(&mut settings, EXPERIMENT);
+        Fingerprint::default().text(&settings.to_string())
+    }
+
+    /// Its settings as typed values, without those that a sweep puts in. It never fails.
+    pub fn spec(&self) -> Result<Spec, Refusal> {
+        Ok(self.spec.clone())
+    }
+
+    pub(crate) fn typed(&self) -> &Spec {
+        &self.spec
+    }
+}
+
+/// The one place where checked JSON becomes typed values.
+fn parse(given: &Value, filled: &Value) -> Result<Spec, Refusal> {
+    let run = |(run, given): (usize, &Value)| {
+        let path = format!("runs[{run}]");
+        let stage = |(stage, keys): (usize, &Value)| match stage.checked_sub(1) {
+            None => StageSpec::parse(path.clone(), keys),
+            Some(later) => StageSpec::parse(format!("{path}.then[{later}]"), keys),
+        };
+        let stages = check::resolve_stages(filled, given, &path)?;
+        let stages: Vec<_> = stages.iter().enumerate().map(stage).collect::<Result<_, _>>()?;
+        RunSpec::new(label::of_run(given, &stages), stages)
+    };
+    Ok(Spec {
+        seed: typed(&filled["seed"])?,
+        repeats: typed(&filled["repeats"])?,
+        data: DataSpec::parse(&filled["data"])?,
+        model: ModelSpec::parse(&filled["model"])?,
+        measure: typed(&filled["measure"])?,
+        runs: given["runs"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .enumerate()
+            .map(run)
+            .collect::<Result<_, _>>()?,
+        default_sampler: SamplerSpec::parse(&check::default_sampler(filled)?)?,
+        swept: Vec::new(),
+    })
+}
+
+fn remove_cosmetic(value: &mut Value, settings: &'static [Setting]) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| remove_cosmetic(item, settings)),
+        Value::Object(keys) => {
+            for setting in reachable(settings) {
+                if setting.cosmetic {
+                    keys.shift_remove(setting.key);
+                } else if let Some(inner) =
+                    keys.get_mut(setting.key).filter(|_| !setting.kind.members().is_empty())
+                {
+                    remove_cosmetic(inner, setting.kind.members());
+                }
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,107 @@
+//! Checks of single values.
+
+use super::packed;
+use crate::Refusal;
+use crate::refusal::refuse;
+use crate::setting::{Choice, Kind, Range, real};
+use crate::text::{clipped, plain};
+use serde_json::Value;
+
+/// The largest that a parameter may be.
+const LARGEST: f64 = 1e30;
+
+/// What typed text means as a value of this kind. Text that means none stays text, and is refused later.
+pub fn read_text(text: &str, kind: &Kind) -> Value {
+    let number = || text.trim().parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number);
+    let flag = || text.trim().parse().ok().map(Value::Bool);
+    let list = |item: &Kind| text.split(',').map(|part| read_text(part, item)).collect();
+    let read = match kind {
+        Kind::Text { .. } => return text.into(),
+        Kind::List { .. } | Kind::Numbers { .. } if text.starts_with(packed::PREFIX) => packed::unpack(text),
+        Kind::List { item, .. } => Some(list(item)),
+        Kind::Numbers { depth: 1, .. } => Some(list(&Kind::Scalar)),
+        Kind::Group(_) if text == "default" => Some(Value::Object(Default::default())),
+        Kind::Number(_) => number(),
+        Kind::Flag => flag(),
+        Kind::Scalar => number().or_else(flag),
+        _ => None,
+    };
+    read.unwrap_or_else(|| text.trim().into())
+}
+
+/// Typed text as a checked value of a kind that holds no settings.
+pub fn read_checked(text: &str, kind: &Kind, path: &str) -> Result<Value, Refusal> {
+    let value = read_text(text, kind);
+    leaf(&value, kind, None).ok_or_else(|| wrong(path, &value, kind, None))
+}
+
+pub fn wrong(path: &str, value: &Value, kind: &Kind, model: Option<&Choice>) -> Refusal {
+    let shown = match value {
+        Value::Array(items) => format!("a list of {} items", items.len()),
+        Value::Object(_) => "an object".into(),
+        Value::Number(_) => plain(value),
+        Value::String(text) if text.starts_with(packed::PREFIX) => "packed, and damaged".into(),
+        other => clipped(&other.to_string()),
+    };
+    Refusal(format!("{path} is {shown}; it must be {}", accepted(kind, model)))
+}
+
+/// Completes "it must be".
+pub fn accepted(kind: &Kind, model: Option<&Choice>) -> String {
+    match model.filter(|_| kind.is_restricted()) {
+        Some(chosen) => format!("{} when the model is {}", kind.accepted(model), chosen.name),
+        None => kind.accepted(None),
+    }
+}
+
+/// A number with no fraction becomes an integer, so that 1 and 1.0 make the same document.
+fn canonical(number: f64) -> Value {
+    if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
+}
+
+/// The value in its canonical form, if it is one of a kind that holds no settings.
+pub fn leaf(value: &Value, kind: &Kind, model: Option<&Choice>) -> Option<Value> {
+    let is_word = |text: &str| text.len() <= 60 && text.starts_with(|first: char| first.is_ascii_lowercase());
+    let accepted = match (kind, value) {
+        (&Kind::Number(Range { integer, min, max, .. }), Value::Number(number)) => {
+            let fits = |number: &f64| (min..=max).contains(number) && (!integer || number.fract() == 0.0);
+            return number.as_f64().filter(fits).map(canonical);
+        }
+        (Kind::Scalar, Value::Number(number)) => return number.as_f64().map(canonical),
+        (Kind::Path, Value::String(path)) => {
+            return is_word(path).then(|| super::path::canonical(path).into());
+        }
+        (Kind::Number(range), Value::String(text)) => range.word == Some(text),
+        (Kind::Flag | Kind::Scalar, Value::Bool(_)) => true,
+        (Kind::Scalar, Value::String(text)) => is_word(text),
+        (Kind::Text { max }, Value::String(text)) => text.chars().count() <= *max,
+        (_, Value::String(name)) => kind.choices(model).iter().any(|choice| choice.name == name),
+        _ => false,
+    };
+    accepted.then(|| value.clone())
+}
+
+/// Checks a vector or a rectangular matrix, in place. With `missing`, null is a missing cell.
+pub fn numbers(value: &mut Value, depth: usize, missing: bool, path: &str) -> Result<(), Refusal> {
+    let kind = Kind::Numbers { depth, missing };
+    let items = match value {
+        Value::Array(items) if !items.is_empty() => items,
+        Value::Array(_) => refuse!("{path} is empty; it must be {}", kind.accepted(None)),
+        other => return Err(wrong(path, other, &kind, None)),
+    };
+    let length = |item: &Value| item.as_array().map_or(0, Vec::len);
+    let first = length(&items[0]);
+    for (index, item) in items.iter_mut().enumerate() {
+        if depth > 1 {
+            numbers(item, depth - 1, missing, &format!("{path}[{index}]"))?;
+            if length(item) != first {
+                refuse!("{path}[{index}] has {} numbers, but the first row has {first}", length(item));
+            }
+        } else if let Some(number) = item.as_f64().filter(|number| number.abs() <= LARGEST) {
+            *item = canonical(number);
+        } else if !(item.is_null() && missing) {
+            return Err(wrong(&format!("{path}[{index}]"), item, &real(-LARGEST, LARGEST), None));
+        }
+    }
+    Ok(())
+}

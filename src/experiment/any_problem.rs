@@ -1,0 +1,82 @@
+//! A problem of any model. Generics end here.
+
+use super::{Problem, Run, Session, Task};
+use crate::Refusal;
+use crate::catalogue::models::{Baseline, BuildModel, References, WithModel};
+use crate::catalogue::{Instance, Spec, Trainable};
+use crate::data::Dataset;
+use std::any::Any;
+use std::rc::Rc;
+
+/// Allocation is slow. Saving a large model more often than this would slow its training by a quarter, to shorten a
+/// replay that takes a fraction of a second.
+const OPERATIONS_PER_CHECKPOINT_BYTE: f64 = 1500.0;
+
+/// A [`Problem`] of any model.
+pub trait AnyProblem: Any {
+    /// With the values that the sweep puts in.
+    fn spec(&self) -> &Spec;
+    /// Shared with the variants that have the same data.
+    fn data(&self) -> &Dataset;
+    /// What its likelihood is compared with.
+    fn references(&self) -> References;
+    /// What simple methods score on its data.
+    fn baselines(&self) -> &[Baseline];
+
+    /// Rough operations in all of one repeat.
+    fn cost(&self, run: usize) -> f64;
+
+    /// The estimated bytes of a checkpoint, and of all that one repeat holds.
+    fn memory(&self, run: usize) -> (f64, f64);
+
+    /// `checkpoint_bytes` is what it may spend on going back in time.
+    fn start(self: Rc<Self>, task: Task, checkpoint_bytes: f64) -> Box<dyn Run>;
+}
+
+pub fn build(spec: Spec, data: Rc<Dataset>) -> Result<Rc<dyn AnyProblem>, Refusal> {
+    struct Builder(Spec, Rc<Dataset>);
+
+    impl WithModel for Builder {
+        type Output = Result<Rc<dyn AnyProblem>, Refusal>;
+
+        fn with(self, model: &impl BuildModel) -> Self::Output {
+            let Self(spec, data) = self;
+            let instance = model.build(&data, &spec.measure)?;
+            Ok(Rc::new(Problem::new(spec, data, instance)?))
+        }
+    }
+
+    spec.model.clone().pass_to(Builder(spec, data))
+}
+
+impl<M: Trainable> AnyProblem for Problem<M> {
+    fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    fn data(&self) -> &Dataset {
+        &self.data
+    }
+
+    fn references(&self) -> References {
+        Instance::references(self)
+    }
+
+    fn baselines(&self) -> &[Baseline] {
+        Instance::baselines(self)
+    }
+
+    fn cost(&self, run: usize) -> f64 {
+        self.run_cost(run)
+    }
+
+    fn memory(&self, run: usize) -> (f64, f64) {
+        self.run_memory(run)
+    }
+
+    fn start(self: Rc<Self>, task: Task, checkpoint_bytes: f64) -> Box<dyn Run> {
+        let worthwhile_bytes = checkpoint_bytes.min(task.cost / OPERATIONS_PER_CHECKPOINT_BYTE);
+        let checkpoints = (worthwhile_bytes / self.memory(task.run).0) as u32;
+        Box::new(Session::new(self, task, checkpoints))
+    }
+}

@@ -1,0 +1,27 @@
+//! Why a model file is refused.
+
+use crate::data::read::ReadError;
+
+/// Imported parameters become part of the document, which is copied with every edit.
+pub const MAX_PARAMETERS: usize = 2_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ModelFileError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("the result holds no parameters to export")]
+    NoParameters,
+    #[error("the model has more than the {MAX_PARAMETERS} parameters that can be imported")]
+    TooLarge,
+    #[error("{0} holds a value that is not a finite number")]
+    NotFinite(String),
+    #[error(
+        "the file holds {0}; an RBM needs one matrix and two vectors that match its sides, \
+         best named weights, visible_bias and hidden_bias"
+    )]
+    Unrecognised(String),
+    #[error("both layers have {0} units, so name the arrays weights, visible_bias and hidden_bias")]
+    Ambiguous(usize),
+    #[error("the model has {model} but the data has {data} columns; choose its data first")]
+    OtherData { model: String, data: usize },
+}

@@ -1,0 +1,172 @@
+//! The kernels' matrix layout.
+
+use wide::f32x4;
+
+/// The columns in a [`Block`].
+pub const BLOCK: usize = 16;
+
+/// `f32x4::splat` becomes a loop through memory when optimised for size.
+#[inline(always)]
+pub const fn splat(x: f32) -> f32x4 {
+    f32x4::from_array([x, x, x, x])
+}
+
+/// Sixteen numbers of one row: four SIMD registers, and one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Block(pub(super) [f32x4; 4]);
+
+impl Block {
+    /// The first sixteen numbers, padded with zeros.
+    #[inline(always)]
+    pub fn from_slice(numbers: &[f32]) -> Self {
+        // By quarters: copying a whole block becomes a slow call when optimised for size.
+        Self([quarter(numbers, 0), quarter(numbers, 4), quarter(numbers, 8), quarter(numbers, 12)])
+    }
+
+    #[inline(always)]
+    pub fn to_array(self) -> [f32; BLOCK] {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn map(self, change: impl Fn(f32x4) -> f32x4) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([change(a), change(b), change(c), change(d)])
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn scaled(self, scale: f32) -> Self {
+        self.map(|lanes| lanes * splat(scale))
+    }
+
+    /// Adds to the first sixteen numbers of `into`, or to all of a shorter slice.
+    #[inline(always)]
+    pub fn add_to(self, into: &mut [f32]) {
+        match into.first_chunk_mut() {
+            Some(full) => *full = (Self(bytemuck::cast::<[f32; BLOCK], _>(*full)) + self).to_array(),
+            None => into.iter_mut().zip(self.to_array()).for_each(|(sum, number)| *sum += number),
+        }
+    }
+}
+
+#[inline(always)]
+fn quarter(numbers: &[f32], first: usize) -> f32x4 {
+    let padded = |lane: usize| numbers.get(first + lane).copied().unwrap_or(0.0);
+    match numbers.get(first..).and_then(<[f32]>::first_chunk) {
+        Some(&four) => f32x4::from_array(four),
+        None => f32x4::from_array([padded(0), padded(1), padded(2), 0.0]),
+    }
+}
+
+impl std::ops::Add for Block {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let (a, b) = (self.0, other.0);
+        Self([a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]])
+    }
+}
+
+/// Fills `blocks` from the front of every `stride` numbers, and from no more than `width` of them.
+#[inline(never)]
+fn fill(blocks: &mut [Block], numbers: &[f32], stride: usize, width: usize) {
+    for (row, block) in blocks.iter_mut().enumerate() {
+        let numbers = &numbers[row * stride..];
+        *block = match numbers.first_chunk::<BLOCK>() {
+            Some(full) if width >= BLOCK => Block::from_slice(full),
+            _ => Block::from_slice(&numbers[..width]),
+        };
+    }
+}
+
+/// Transposes sixteen rows, given in fours.
+fn turn(rows: &[[Block; 4]], into: &mut [Block]) {
+    let Some(into) = into.as_chunks_mut::<4>().0.first_chunk_mut::<4>() else { return };
+    let [first, second, third, fourth] = into;
+    for (down, rows) in (0..4).zip(rows) {
+        turn_four(rows, 0, first, down);
+        turn_four(rows, 1, second, down);
+        turn_four(rows, 2, third, down);
+        turn_four(rows, 3, fourth, down);
+    }
+}
+
+#[inline(always)]
+fn turn_four([a, b, c, d]: &[Block; 4], across: usize, into: &mut [Block; 4], down: usize) {
+    [into[0].0[down], into[1].0[down], into[2].0[down], into[3].0[down]] =
+        f32x4::transpose([a.0[across], b.0[across], c.0[across], d.0[across]]);
+}
+
+/// A matrix cut into slabs of sixteen columns, each stored contiguously so that it stays in the cache.
+#[derive(Clone, Debug, Default)]
+pub struct Packed {
+    rows: usize,
+    slabs: usize,
+    blocks: Vec<Block>,
+}
+
+impl Packed {
+    /// Takes this shape, with whatever numbers the allocation held.
+    pub fn reshape(&mut self, rows: usize, columns: usize) {
+        (self.rows, self.slabs) = (rows, columns.div_ceil(BLOCK));
+        if self.blocks.len() != self.rows * self.slabs {
+            self.blocks.resize(self.rows * self.slabs, Block::default());
+        }
+    }
+
+    /// Becomes the matrix that `numbers` holds row by row.
+    pub fn pack(&mut self, numbers: &[f32], columns: usize) {
+        self.reshape(numbers.len() / columns, columns);
+        for slab in 0..self.slabs {
+            fill(self.slab_mut(slab), &numbers[slab * BLOCK..], columns, columns - slab * BLOCK);
+        }
+    }
+
+    /// Packs `numbers`, and makes `turned` their transpose, with zeros as padding.
+    pub fn pack_with_transpose(&mut self, numbers: &[f32], columns: usize, turned: &mut Self) {
+        self.reshape(numbers.len() / columns, columns);
+        turned.reshape(self.slabs * BLOCK, self.rows);
+        // A tile at a time, which is turned while it is still in the cache.
+        for (band, numbers) in numbers.chunks(BLOCK * columns).enumerate() {
+            let count = numbers.len() / columns;
+            let tiles = turned.slab_mut(band).chunks_exact_mut(BLOCK);
+            for (slab, (blocks, tile)) in self.blocks.chunks_exact_mut(self.rows).zip(tiles).enumerate() {
+                let blocks = &mut blocks[band * BLOCK..][..count];
+                fill(blocks, &numbers[slab * BLOCK..], columns, columns - slab * BLOCK);
+                if count == BLOCK {
+                    turn(blocks.as_chunks().0, tile);
+                } else {
+                    let mut padded = [Block::default(); BLOCK];
+                    padded[..count].copy_from_slice(blocks);
+                    turn(padded.as_chunks().0, tile);
+                }
+            }
+        }
+    }
+
+    pub fn slabs(&self) -> usize {
+        self.slabs
+    }
+
+    #[inline(always)]
+    pub fn slab(&self, slab: usize) -> &[Block] {
+        &self.blocks[slab * self.rows..][..self.rows]
+    }
+
+    #[inline(always)]
+    pub fn slab_mut(&mut self, slab: usize) -> &mut [Block] {
+        &mut self.blocks[slab * self.rows..][..self.rows]
+    }
+
+    pub fn get(&self, row: usize, column: usize) -> f32 {
+        self.slab(column / BLOCK)[row].to_array()[column % BLOCK]
+    }
+
+    /// The blocks of a matrix of one row.
+    pub fn as_row(&self) -> &[Block] {
+        &self.blocks
+    }
+}

@@ -1,0 +1,82 @@
+//! What a run records at each point of its trace.
+
+use serde::{Deserialize, Serialize};
+
+/// Likelihoods are in nats per example. A measure that was not taken is absent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Measures {
+    /// The mean log-probability of the training rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_likelihood: Option<f64>,
+    /// The logarithm of the normaliser.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_z: Option<f64>,
+    /// The standard error of log Z, and so of the likelihoods, when it is an estimate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_z_error: Option<f64>,
+    /// The mean log-probability of the held-out rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_log_likelihood: Option<f64>,
+    /// An RBM's squared distance from a row to its reconstruction.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reconstruction_error: Option<f64>,
+    /// An RBM's log-probability of each bit given the others, summed over the bits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pseudo_likelihood: Option<f64>,
+    /// The share of rows put in the right class. Like the next three, it is on held-out rows if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accuracy: Option<f64>,
+    /// The share of hidden bits that are guessed right.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill_accuracy: Option<f64>,
+    /// The root mean square error of the predictions for hidden cells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill_error: Option<f64>,
+    /// The root mean square error of the prediction of a row from those before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forecast_error: Option<f64>,
+    /// The root mean square of the weights.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight_size: Option<f64>,
+    /// The steps of the next update, where they vary.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub k: Option<f64>,
+    /// A Gaussian's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean: Option<f64>,
+    /// A Gaussian's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sd: Option<f64>,
+    /// There is no likelihood here, because the mass had left the quadrature's grid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub off_grid: Option<bool>,
+}
+
+/// A measure of how well a model does a job.
+pub struct Score {
+    /// In a trace.
+    pub key: &'static str,
+    pub title: &'static str,
+    pub read: fn(&Measures) -> Option<f64>,
+}
+
+pub const SCORES: [Score; 4] = [
+    Score { key: "accuracy", title: "Classified right", read: |at| at.accuracy },
+    Score { key: "fill_accuracy", title: "Filled in right", read: |at| at.fill_accuracy },
+    Score { key: "fill_error", title: "Error in filling in", read: |at| at.fill_error },
+    Score { key: "forecast_error", title: "Error in the next row", read: |at| at.forecast_error },
+];
+
+/// The measures after so many updates.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct TracePoint {
+    /// The updates made.
+    pub update: u32,
+    /// Sweeps of a full batch of chains, so far.
+    pub sweeps: f64,
+    /// What was measured.
+    #[serde(flatten)]
+    pub measures: Measures,
+}

@@ -1,0 +1,182 @@
+//! A batch of RBM states, and the two conditional distributions that move it.
+
+use crate::math::{BLOCK, BitMatrix, Block, Draws, Lists, Packed, UnitDraws, kernels};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// The parts of θ, or of a gradient, in their order.
+pub struct Parts<T> {
+    /// A row for each visible unit.
+    pub weights: T,
+    pub hidden_bias: T,
+    pub visible_bias: T,
+}
+
+/// θ, packed for the kernels.
+#[derive(Clone, Debug, Default)]
+pub struct Weights {
+    by_visible: Packed,
+    by_hidden: Packed,
+    hidden_bias: Packed,
+    visible_bias: Packed,
+    hidden: usize,
+    /// Different after every packing, so that particles can tell whether their cache still holds.
+    stamp: u64,
+}
+
+impl Weights {
+    pub fn visible_bias(&self, unit: usize) -> f32 {
+        self.visible_bias.get(0, unit)
+    }
+
+    pub(super) fn pack(&mut self, theta: &Parts<&[f32]>) {
+        static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
+        self.stamp = NEXT_STAMP.fetch_add(1, Ordering::Relaxed);
+        self.hidden = theta.hidden_bias.len();
+        self.by_visible.pack_with_transpose(theta.weights, self.hidden, &mut self.by_hidden);
+        self.hidden_bias.pack(theta.hidden_bias, self.hidden);
+        self.visible_bias.pack(theta.visible_bias, theta.visible_bias.len());
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Layers {
+    visible: BitMatrix,
+    pub(super) visible_lists: Lists,
+    pub(super) hidden: BitMatrix,
+    /// p(h|v) under the weights stamped `means_stamp`.
+    pub(super) hidden_means: Packed,
+    means_stamp: Option<u64>,
+    pub(super) scratch: Lists,
+    pass: Pass,
+}
+
+/// Works on one slab of inputs, before their sigmoid. It is told the first particle and the slab.
+pub type OnSlab<'a> = &'a mut dyn FnMut(usize, usize, &mut [Block]);
+
+/// Particles are drawn this many at a time, so that their inputs stay in the cache.
+const PARTICLES_PER_PASS: usize = 128;
+
+/// Room for one slab of the particles in hand.
+#[derive(Clone, Debug, Default)]
+struct Pass {
+    inputs: Vec<Block>,
+    draws: Vec<UnitDraws>,
+}
+
+impl Pass {
+    fn start(&mut self, first: usize, particles: usize, draws: Draws) {
+        let count = PARTICLES_PER_PASS.min(particles - first);
+        self.inputs.resize(count, Block::default());
+        self.draws.clear();
+        self.draws.extend((first..first + count).map(|particle| draws.units(particle)));
+    }
+
+    /// Draws one layer. `sum` is told the first particle and a slab, and fills in their inputs.
+    fn draw(&mut self, sum: OnSlab, draws: Draws, into: &mut BitMatrix) {
+        for first in (0..into.rows()).step_by(PARTICLES_PER_PASS) {
+            self.start(first, into.rows(), draws);
+            for slab in 0..into.columns().div_ceil(BLOCK) {
+                sum(first, slab, &mut self.inputs);
+                kernels::sigmoid_each(&mut self.inputs);
+                kernels::sample_each(&self.inputs, &self.draws, (first, slab), into);
+            }
+        }
+    }
+}
+
+impl Layers {
+    pub fn visible(&self) -> &BitMatrix {
+        &self.visible
+    }
+
+    pub fn visible_lists(&self) -> &Lists {
+        &self.visible_lists
+    }
+
+    /// As last sampled.
+    pub fn hidden(&self) -> &BitMatrix {
+        &self.hidden
+    }
+
+    pub fn change_visible(&mut self, change: impl FnOnce(&mut BitMatrix)) {
+        change(&mut self.visible);
+        self.visible_lists.list_rows(&self.visible);
+        self.means_stamp = None;
+    }
+
+    /// One slab of c + Wv, for each particle.
+    pub(super) fn hidden_inputs(&self, at: &Weights, slab: usize, into: &mut [Block]) {
+        let (bias, rows) = (&at.hidden_bias.as_row()[slab], at.by_visible.slab(slab));
+        kernels::sum_lists(bias, rows, &self.visible_lists, 0, into);
+    }
+
+    /// p(h|v), a row for each particle.
+    pub fn infer_hidden(&mut self, at: &Weights) -> &Packed {
+        if self.means_stamp != Some(at.stamp) {
+            self.hidden_means.reshape(self.visible.rows(), at.hidden);
+            for (slab, bias) in at.hidden_bias.as_row().iter().enumerate() {
+                let means = self.hidden_means.slab_mut(slab);
+                kernels::sum_lists(bias, at.by_visible.slab(slab), &self.visible_lists, 0, means);
+                kernels::sigmoid_each(means);
+            }
+            self.means_stamp = Some(at.stamp);
+        }
+        &self.hidden_means
+    }
+
+    /// Draws h from p(h|v) at inverse temperature `beta`.
+    pub fn sample_hidden(&mut self, at: &Weights, beta: f32, draws: Draws) {
+        if beta != 1.0 {
+            return self.sample_hidden_with(at, draws, &mut |_, _, inputs| kernels::scale_each(inputs, beta));
+        }
+        // CD has just computed these for the data's statistics.
+        self.infer_hidden(at);
+        let particles = self.visible.rows();
+        self.hidden.clear(particles, at.hidden);
+        for first in (0..particles).step_by(PARTICLES_PER_PASS) {
+            self.pass.start(first, particles, draws);
+            for slab in 0..self.hidden_means.slabs() {
+                let means = &self.hidden_means.slab(slab)[first..];
+                kernels::sample_each(means, &self.pass.draws, (first, slab), &mut self.hidden);
+            }
+        }
+    }
+
+    /// Draws h from the sigmoid of c + Wv, once `temper` has seen and changed it.
+    pub fn sample_hidden_with(&mut self, at: &Weights, draws: Draws, temper: OnSlab) {
+        self.hidden.clear(self.visible.rows(), at.hidden);
+        let mut sum = |first: usize, slab: usize, inputs: &mut [Block]| {
+            let (bias, rows) = (&at.hidden_bias.as_row()[slab], at.by_visible.slab(slab));
+            kernels::sum_lists(bias, rows, &self.visible_lists, first, inputs);
+            temper(first, slab, inputs);
+        };
+        self.pass.draw(&mut sum, draws, &mut self.hidden);
+    }
+
+    /// Draws v from p(v|h) at inverse temperature `beta`.
+    pub fn sample_visible(&mut self, at: &Weights, beta: f32, draws: Draws) {
+        self.scratch.list_rows(&self.hidden);
+        let mut sum = |first: usize, slab: usize, inputs: &mut [Block]| {
+            let (bias, rows) = (&at.visible_bias.as_row()[slab], at.by_hidden.slab(slab));
+            kernels::sum_lists(bias, rows, &self.scratch, first, inputs);
+            if beta != 1.0 {
+                kernels::scale_each(inputs, beta);
+            }
+        };
+        self.pass.draw(&mut sum, draws, &mut self.visible);
+        self.change_visible(|_| {});
+    }
+
+    /// Draws v from the sigmoid of β(b + Wᵀh) + (1 - β)`base`. Its rounding is not training's.
+    pub fn sample_visible_between(&mut self, (base, at): (&Packed, &Weights), beta: f32, draws: Draws) {
+        let mut table = [Block::default(); 256];
+        let mut sum = |first: usize, slab: usize, inputs: &mut [Block]| {
+            let (bias, rows) = (&at.visible_bias.as_row()[slab], at.by_hidden.slab(slab));
+            kernels::sum_by_fours(bias, rows, (&self.hidden, first), &mut table, inputs);
+            let base = base.as_row()[slab].scaled(1.0 - beta);
+            inputs.iter_mut().for_each(|inputs| *inputs = inputs.scaled(beta) + base);
+        };
+        self.pass.draw(&mut sum, draws, &mut self.visible);
+        self.change_visible(|_| {});
+    }
+}

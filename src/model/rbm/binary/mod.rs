@@ -1,0 +1,156 @@
+//! The restricted Boltzmann machine, with units of 0 and 1: E = -hᵀWv - bᵀv - cᵀh.
+
+mod layers;
+
+pub use layers::{Layers, Parts, Weights};
+
+use crate::math::reference::PARTICLES_PER_SUM;
+use crate::math::summary::add_scaled;
+use crate::math::{BLOCK, BitMatrix, Block, Draws, kernels, logit, softplus};
+use crate::model::{Diverged, Model};
+
+const UNITS_PER_PASS: usize = 32;
+
+#[derive(Clone, Debug)]
+pub struct Rbm {
+    pub visible: usize,
+    pub hidden: usize,
+    /// Each visible unit's mean in the training data.
+    pub data_mean: Vec<f64>,
+}
+
+impl Rbm {
+    pub fn new(data: &BitMatrix, hidden: usize) -> Self {
+        Self { visible: data.columns(), hidden, data_mean: data.column_means() }
+    }
+
+    pub fn parts<'a, T>(&self, theta: &'a [T]) -> Parts<&'a [T]> {
+        let (weights, biases) = theta.split_at(self.weight_count());
+        let (hidden_bias, visible_bias) = biases.split_at(self.hidden);
+        Parts { weights, hidden_bias, visible_bias }
+    }
+
+    pub fn parts_mut<'a, T>(&self, theta: &'a mut [T]) -> Parts<&'a mut [T]> {
+        let (weights, biases) = theta.split_at_mut(self.weight_count());
+        let (hidden_bias, visible_bias) = biases.split_at_mut(self.hidden);
+        Parts { weights, hidden_bias, visible_bias }
+    }
+
+    /// The visible biases that give each unit its mean in the data, clipped away from 0 and 1.
+    pub fn independent_biases(&self) -> Vec<f32> {
+        self.data_mean.iter().map(|mean| logit(mean.clamp(0.001, 0.999)) as f32).collect()
+    }
+
+    /// c + Wv in double precision, given the visible units that are on.
+    pub fn hidden_inputs(&self, theta: &[f64], ones: impl Iterator<Item = usize>) -> Vec<f64> {
+        let Parts { weights, hidden_bias, .. } = self.parts(theta);
+        let mut inputs = hidden_bias.to_vec();
+        for unit in ones {
+            add_scaled(&mut inputs, 1.0, &weights[unit * self.hidden..]);
+        }
+        inputs
+    }
+
+    /// log p*(v) = bᵀv + Σ softplus(c + Wv).
+    pub fn log_unnormalised(&self, theta: &[f64], rows: &BitMatrix, row: usize) -> f64 {
+        let visible_bias = self.parts(theta).visible_bias;
+        let inputs = self.hidden_inputs(theta, rows.ones(row));
+        rows.ones(row).map(|unit| visible_bias[unit]).sum::<f64>()
+            + inputs.into_iter().map(softplus).sum::<f64>()
+    }
+}
+
+impl Model for Rbm {
+    type Rows = BitMatrix;
+    type Weights = Weights;
+    type Particles = Layers;
+
+    fn units(&self) -> usize {
+        self.visible + self.hidden
+    }
+
+    fn parameter_count(&self) -> usize {
+        self.weight_count() + self.hidden + self.visible
+    }
+
+    fn weight_count(&self) -> usize {
+        self.visible * self.hidden
+    }
+
+    fn sweep_cost(&self) -> f64 {
+        (self.weight_count() + 16 * (self.visible + self.hidden)) as f64
+    }
+
+    fn load(&self, theta: &[f32], into: &mut Weights) -> Result<(), Diverged> {
+        into.pack(&self.parts(theta));
+        Ok(())
+    }
+
+    fn clamp(&self, _: &Weights, data: &BitMatrix, rows: &[u32], _: Draws, into: &mut Layers) {
+        into.change_visible(|visible| visible.gather(data, rows));
+    }
+
+    fn count(&self, particles: &Layers) -> usize {
+        particles.visible().rows()
+    }
+
+    fn visible(&self, particles: &Layers, index: usize) -> Vec<f32> {
+        crate::data::RowSet::values(particles.visible(), index)
+    }
+
+    fn energy(&self, at: &Weights, particles: &mut Layers, into: &mut [f64]) {
+        for (energy, ones) in into.iter_mut().zip(particles.visible_lists.iter()) {
+            *energy = -ones.iter().map(|&unit| f64::from(at.visible_bias(unit.into()))).sum::<f64>();
+        }
+        let mut inputs = vec![Block::default(); self.count(particles)];
+        for slab in 0..self.hidden.div_ceil(BLOCK) {
+            particles.hidden_inputs(at, slab, &mut inputs);
+            for (particle, (energy, inputs)) in into.iter_mut().zip(&inputs).enumerate() {
+                let on = particles.hidden.row(particle)[slab / 4] >> (BLOCK * (slab % 4));
+                for (lane, input) in inputs.to_array().into_iter().enumerate() {
+                    *energy -= if on >> lane & 1 == 1 { f64::from(input) } else { 0.0 };
+                }
+            }
+        }
+    }
+
+    /// Uses p(h|v) in place of a sampled h, which has the same mean and less noise.
+    fn add_statistics(&self, at: &Weights, particles: &mut Layers, scale: f32, into: &mut [f32]) {
+        particles.infer_hidden(at);
+        let count = self.count(particles);
+        // The hidden biases follow the weights in θ, as the row of a visible unit that is always on.
+        let (rows, visible_bias) = into.split_at_mut((self.visible + 1) * self.hidden);
+        for first in (0..count).step_by(PARTICLES_PER_SUM) {
+            let by_unit = &mut particles.scratch;
+            by_unit.list_columns(
+                &particles.visible_lists,
+                first..count.min(first + PARTICLES_PER_SUM),
+                self.visible,
+            );
+            // A few units at a time: their rows of the gradient stay in the cache from slab to slab.
+            for (group, rows) in rows.chunks_mut(UNITS_PER_PASS * self.hidden).enumerate() {
+                if self.hidden >= 8 * BLOCK {
+                    kernels::fetch(rows.as_chunks::<BLOCK>().0.iter().map(|line| line[0]));
+                }
+                for slab in 0..particles.hidden_means.slabs() {
+                    let means = &particles.hidden_means.slab(slab)[first..];
+                    let (lists, shape) =
+                        ((&*by_unit, group * UNITS_PER_PASS), (self.hidden, self.hidden - BLOCK * slab));
+                    kernels::add_lists((means, scale), lists, &mut rows[BLOCK * slab..], shape);
+                }
+            }
+            for (sum, on) in visible_bias.iter_mut().zip(by_unit.iter()) {
+                *sum += on.len() as f32 * scale;
+            }
+        }
+    }
+
+    /// The hidden units stay behind: the next sweep draws them anew.
+    fn exchange(&self, a: &mut Layers, b: &mut Layers, indices: &[usize]) {
+        a.change_visible(|a| {
+            b.change_visible(|b| {
+                indices.iter().for_each(|&index| a.row_mut(index).swap_with_slice(b.row_mut(index)))
+            });
+        });
+    }
+}

@@ -1,0 +1,106 @@
+//! The conditional distributions, and the Gibbs sweep that they make.
+
+use super::product::Sparse;
+use super::{Extended, States, Weights};
+use crate::math::summary::widen;
+use crate::math::{BLOCK, Block, Draws, UnitDraws, kernels, log_sum_exp};
+use crate::model::Model;
+
+/// Turns a layer's inputs into its probabilities at inverse temperature `beta`, and perhaps draws its bits.
+fn activate(inputs: &mut [f32], beta: f32, mut drawn: Option<(&mut [f32], UnitDraws)>) {
+    for (slab, inputs) in inputs.chunks_mut(BLOCK).enumerate() {
+        let means = kernels::sigmoid(Block::from_slice(inputs).scaled(beta));
+        inputs.copy_from_slice(&means.to_array()[..inputs.len()]);
+        if let Some((units, draws)) = &mut drawn {
+            let bits = kernels::sample(means, *draws, slab);
+            for (lane, unit) in units[BLOCK * slab..][..inputs.len()].iter_mut().enumerate() {
+                *unit = f32::from(bits >> lane & 1);
+            }
+        }
+    }
+}
+
+/// Both halves of Box and Muller's transform, in single precision: drawing them is much of a sweep's cost.
+fn two_normals(draws: Draws) -> [f32; 2] {
+    let radius = (-2.0 * libm::logf(draws.at(0).uniform() as f32)).sqrt();
+    let (sine, cosine) = libm::sincosf(std::f32::consts::TAU * draws.at(1).uniform() as f32);
+    [radius * cosine, radius * sine]
+}
+
+impl Extended {
+    /// p(h|v), a row for each particle.
+    pub fn hidden_means(&self, at: &Weights, states: &States) -> Vec<f32> {
+        let mut means = self.hidden_inputs(at, states);
+        activate(&mut means, 1.0, None);
+        means
+    }
+
+    /// Draws h, and then v and y, under exp(-βE). Gives the means that v and y were drawn from.
+    pub fn sweep(&self, at: &Weights, beta: f32, states: &mut States, draws: Draws) -> Vec<f32> {
+        let (count, hidden, drawn) = (self.count(states), self.hidden, self.drawn());
+        let mut inputs = self.hidden_inputs(at, states);
+        states.hidden.resize(inputs.len(), 0.0);
+        for (chain, units) in states.hidden.chunks_exact_mut(hidden).enumerate() {
+            activate(&mut inputs[chain * hidden..][..hidden], beta, Some((units, draws.at(0).units(chain))));
+        }
+        let mut means = self.biases(at, states);
+        Sparse::new(&states.hidden, (count, hidden), (hidden, 1)).multiply(
+            &at.down,
+            1.0,
+            &mut means,
+            (drawn, drawn),
+        );
+        for (chain, units) in states.units.chunks_exact_mut(self.width()).enumerate() {
+            let (visible, labels) = means[chain * drawn..][..drawn].split_at_mut(self.visible);
+            if self.gaussian {
+                let (noise, sd) = (draws.at(1).at(chain), 1.0 / beta.sqrt());
+                for (pair, (units, means)) in units.chunks_mut(2).zip(visible.chunks(2)).enumerate() {
+                    for ((unit, mean), normal) in units.iter_mut().zip(means).zip(two_normals(noise.at(pair)))
+                    {
+                        *unit = mean + sd * normal;
+                    }
+                }
+            } else {
+                activate(visible, beta, Some((units, draws.at(1).units(chain))));
+            }
+            if self.classes > 0 {
+                labels.iter_mut().for_each(|input| *input *= beta);
+                let log_weights = widen(labels);
+                let (chosen, log_total) =
+                    (draws.at(2).at(chain).choose(&log_weights), log_sum_exp(&log_weights));
+                for (class, mean) in labels.iter_mut().enumerate() {
+                    *mean = libm::exp(log_weights[class] - log_total) as f32;
+                    units[self.visible + class] = f32::from(u8::from(class == chosen));
+                }
+            }
+        }
+        means
+    }
+
+    /// Starts each missing cell at its value in the row before, or else at its mean, rounded for a bit: from
+    /// fractional values the chain tends to stick with too many units on. Gives the units as they were.
+    pub fn guess(&self, states: &mut States) -> Vec<f32> {
+        let given = states.units.clone();
+        for units in states.units.chunks_exact_mut(self.width()) {
+            for unit in 0..self.drawn() {
+                if units[unit].is_nan() {
+                    units[unit] = match unit < self.visible {
+                        true if self.past > 0 => units[self.drawn() + unit],
+                        true if !self.gaussian => f32::from(u8::from(self.means[unit] > 0.5)),
+                        _ => self.means[unit],
+                    };
+                }
+            }
+        }
+        given
+    }
+
+    /// A sweep that moves only the units that are NaN in `given`.
+    pub fn sweep_missing(&self, at: &Weights, given: &[f32], states: &mut States, draws: Draws) -> Vec<f32> {
+        let means = self.sweep(at, 1.0, states, draws);
+        for (unit, &given) in states.units.iter_mut().zip(given) {
+            *unit = if given.is_nan() { *unit } else { given };
+        }
+        means
+    }
+}

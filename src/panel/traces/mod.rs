@@ -1,0 +1,17 @@
+//! Panels that are drawn from the traces alone.
+
+pub mod curves;
+mod likelihood;
+mod sweep;
+
+use super::framework::Instrument;
+use crate::experiment::AnyProblem;
+
+/// Those that every model has, the likelihood first.
+pub fn instruments(problem: &dyn AnyProblem) -> Vec<Instrument> {
+    [likelihood::instrument(problem)]
+        .into_iter()
+        .chain(sweep::instrument(problem))
+        .chain(curves::step_count(problem))
+        .collect()
+}
