@@ -88,6 +88,9 @@ pub mod document;
 pub mod experiment;
 
 #[doc(hidden)]
+pub mod edit;
+
+#[doc(hidden)]
 pub mod files;
 
 #[cfg(feature = "plot")]

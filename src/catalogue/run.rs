@@ -3,6 +3,7 @@
 use super::rules::{RULE, RuleSpec};
 use super::training::{MAX_UPDATES, TRAINING, TrainingSpec};
 use crate::Refusal;
+use crate::learn::{Schedule, StepCount};
 use crate::refusal::refuse;
 use crate::setting::{InLabel, Kind, Setting, integer, setting, typed};
 use serde_json::Value;
@@ -69,6 +70,22 @@ impl RunSpec {
     /// The stage that makes the next update.
     pub fn stage(&self, update: u32) -> &StageSpec {
         self.stages.iter().rfind(|stage| stage.at <= update).unwrap_or(&self.stages[0])
+    }
+
+    /// Whether it makes every update of `earlier` alike, and perhaps more.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let is_same = |(new, old): (&StageSpec, &StageSpec)| {
+            let follows_length = new.training.optimiser.schedule != Schedule::Constant
+                || matches!(new.rule.steps(), StepCount::Linear { .. });
+            let shortened = StageSpec {
+                training: TrainingSpec { updates: earlier.updates, ..new.training },
+                ..new.clone()
+            };
+            new == old || !follows_length && shortened == *old
+        };
+        self.updates >= earlier.updates
+            && self.stages.len() == earlier.stages.len()
+            && self.stages.iter().zip(&earlier.stages).all(is_same)
     }
 
     pub fn steps_vary(&self) -> bool {

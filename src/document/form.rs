@@ -1,7 +1,7 @@
 //! The controls that apply to an experiment, for the page to draw.
 
 use super::sweep::can_sweep;
-use super::{Document, check, path};
+use super::{Document, Wording, check, path};
 use crate::Refusal;
 use crate::catalogue::{EXPERIMENT, MAX_SWEEP_AXES, RUN, STAGE, SWEEP};
 use crate::setting::{Choice, Fallback, Kind, MAX_STAGES, Setting};
@@ -43,6 +43,9 @@ pub struct Control {
     /// False while the value is a default or inherited.
     pub given: bool,
     pub input: Input,
+    /// Why its value has no effect, if it has none.
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub unused: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -125,6 +128,7 @@ impl Control {
             rare: setting.rare,
             value,
             given: false,
+            unused: None,
             input,
         }
     }
@@ -134,16 +138,28 @@ impl Document {
     /// The controls that apply to it, in sections.
     pub fn form(&self) -> Result<Vec<Section>, Refusal> {
         let mut sections = self.form_without_sweep()?;
-        let paths = self
-            .sweepable()?
-            .into_iter()
-            .map(|control| NamedChoice { label: control.path.clone(), name: control.path });
-        let paths = Input::Choice { choices: paths.collect() };
+        let (wording, sweepable) = (Wording::of(self), self.sweepable()?);
+        for section in sections.iter_mut().flat_map(|section| &mut section.sections) {
+            section.title = section.run.map_or(section.title.clone(), |run| wording.run(run));
+        }
         let mut sweep =
             Section { id: "sweep".into(), path: "sweep".into(), title: "Sweep".into(), ..Section::default() };
-        for (index, axis) in self.filled["sweep"].as_array().into_iter().flatten().enumerate() {
-            let mut section = self.section(&format!("sweep[{index}]"), &plain(&axis["path"]), SWEEP, axis);
-            section.controls[0].input = paths.clone();
+        for (index, (swept, _)) in self.sweep_axes().into_iter().enumerate() {
+            let (place, own) = (format!("sweep[{index}]"), self.targets(&swept));
+            let mut section =
+                self.section(&place, &wording.name(&swept), SWEEP, &self.filled["sweep"][index]);
+            let is_free = |control: &&Control| {
+                let is_taken = |target: &String| !own.contains(target) && self.is_swept(target);
+                (control.unused.is_none() || self.is_swept(&control.path))
+                    && !self.targets(&control.path).iter().any(is_taken)
+            };
+            let mut paths: Vec<String> =
+                sweepable.iter().filter(is_free).map(|control| control.path.clone()).collect();
+            if !paths.contains(&swept) {
+                paths.insert(0, swept);
+            }
+            let choices = paths.into_iter().map(|name| NamedChoice { label: wording.name(&name), name });
+            section.controls[0].input = Input::Choice { choices: choices.collect() };
             sweep.sections.push(Section { removable: true, ..section });
         }
         sweep.add = addition(sweep.sections.len() < MAX_SWEEP_AXES, "Vary a setting", "sweep");
@@ -151,18 +167,50 @@ impl Document {
         Ok(sections)
     }
 
-    /// The controls whose settings a sweep can vary.
-    pub(super) fn sweepable(&self) -> Result<Vec<Control>, Refusal> {
-        let (mut pending, mut controls) = (self.form_without_sweep()?, Vec::new());
-        pending.reverse();
-        while let Some(section) = pending.pop() {
-            controls.extend(section.controls);
-            pending.extend(section.sections.into_iter().rev());
-        }
+    /// The control at a path, if the page shows one.
+    pub(crate) fn control(&self, setting: &str) -> Result<Option<Control>, Refusal> {
+        let sections = if path::within(setting, "sweep") { self.form()? } else { self.form_without_sweep()? };
+        Ok(controls_of(sections).into_iter().find(|control| control.path == setting))
+    }
+
+    /// The controls whose settings a sweep can vary. A number that several runs have is also offered for all at once.
+    pub(crate) fn sweepable(&self) -> Result<Vec<Control>, Refusal> {
+        let mut controls = controls_of(self.form_without_sweep()?);
         controls.retain(|control| {
             can_sweep(&control.path) && !matches!(control.input, Input::Text { .. } | Input::Fixed)
         });
+        let mut shared: Vec<Control> = Vec::new();
+        for control in controls.iter().filter(|control| matches!(control.input, Input::Number { .. })) {
+            let Some((_, key)) = path::run_of(&control.path) else { continue };
+            let (path, is_own) =
+                (format!("runs{key}"), !key.starts_with(".training") && !key.starts_with(".then"));
+            if is_own && shared.iter().all(|known| known.path != path) && self.targets(&path).len() > 1 {
+                shared.push(Control { path, ..control.clone() });
+            }
+        }
+        let first_of_a_run =
+            controls.iter().position(|control| path::within(&control.path, "runs")).unwrap_or(0);
+        controls.splice(first_of_a_run..first_of_a_run, shared);
         Ok(controls)
+    }
+
+    fn is_swept(&self, setting: &str) -> bool {
+        self.sweep_axes()
+            .iter()
+            .any(|(swept, _)| swept == setting || self.targets(swept).iter().any(|target| target == setting))
+    }
+
+    /// Those of the `swept` settings, and a shared one that no run takes.
+    fn mark_unused(&self, section: &mut Section, swept: &[String]) {
+        let is_set = |setting: String| swept.contains(&setting) || path::get(&self.given, &setting).is_some();
+        for control in &mut section.controls {
+            if swept.contains(&control.path) {
+                control.unused = Some("The sweep sets this.".into());
+            } else if (0..self.spec.runs.len()).all(|run| is_set(format!("runs[{run}].{}", control.path))) {
+                control.unused = Some("Every run sets its own.".into());
+            }
+        }
+        section.sections.iter_mut().for_each(|inner| self.mark_unused(inner, swept));
     }
 
     fn form_without_sweep(&self) -> Result<Vec<Section>, Refusal> {
@@ -189,6 +237,9 @@ impl Document {
         // The table puts the note before the title for the link's sake.
         general.controls.swap(0, 1);
         sections.insert(0, general);
+        let swept: Vec<String> =
+            self.sweep_axes().iter().flat_map(|(swept, _)| self.targets(swept)).collect();
+        sections.iter_mut().for_each(|section| self.mark_unused(section, &swept));
         Ok(sections)
     }
 
@@ -200,7 +251,12 @@ impl Document {
             let mut stages = check::resolve_stages(&self.filled, &self.given["runs"][run], &path)?;
             stages[0]["label"] = self.given["runs"][run]["label"].clone();
             let later = stages[1..].iter().enumerate().map(|(index, keys)| {
-                let title = format!("From update {}", grouped(&keys["at"]));
+                let is_late = spec.stages[index + 1].at >= spec.updates;
+                let title = format!(
+                    "From update {}{}",
+                    grouped(&keys["at"]),
+                    if is_late { " (never reached)" } else { "" }
+                );
                 let mut section = self.section(&format!("{path}.then[{index}]"), &title, STAGE, keys);
                 section.controls.retain(|control| {
                     path::settings_along(EXPERIMENT, &control.path)
@@ -246,7 +302,9 @@ impl Document {
         for setting in settings {
             let (path, value) = (path::child(group, setting.key), &values[setting.key]);
             let given = path::get(&self.given, &path).is_some();
-            let choices = setting.kind.choices(Some(model));
+            // Every data set is on offer, since choosing one can change the model.
+            let grantor = Some(model).filter(|_| group != "data");
+            let choices = setting.kind.choices(grantor);
             match setting.kind {
                 Kind::Group(members) => {
                     self.add_controls(members, &path, value, rare || setting.rare, controls)
@@ -259,7 +317,7 @@ impl Document {
                 _ => {
                     // An override that is in use is worth seeing.
                     let rare = (rare || setting.rare) && !(given && group.starts_with("runs"));
-                    controls.push(Control { rare, given, ..Control::new(setting, path, value, Some(model)) });
+                    controls.push(Control { rare, given, ..Control::new(setting, path, value, grantor) });
                 }
             }
             if let Some(choice) = choices.iter().find(|choice| value == choice.name) {
@@ -267,6 +325,14 @@ impl Document {
             }
         }
     }
+}
+
+/// In the order of the page.
+fn controls_of(sections: Vec<Section>) -> Vec<Control> {
+    sections
+        .into_iter()
+        .flat_map(|section| [section.controls, controls_of(section.sections)].concat())
+        .collect()
 }
 
 /// Whether a setting without a value still gets a control.

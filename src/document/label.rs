@@ -5,7 +5,7 @@ use crate::setting::{InLabel, Setting, reachable};
 use crate::text::{grouped, plain};
 use serde_json::Value;
 
-/// Its own label, or else its rule and whatever else it sets for itself.
+/// Its own label, or else its rule and whatever else it sets for itself. A stage that is never reached is left out.
 pub fn of_run(given: &Value, stages: &[StageSpec]) -> String {
     if let Some(label) = given["label"].as_str() {
         return label.into();
@@ -13,6 +13,9 @@ pub fn of_run(given: &Value, stages: &[StageSpec]) -> String {
     let mut parts = vec![stages[0].rule.name()];
     describe(given, RUN, &mut parts);
     for (pair, given) in stages.windows(2).zip(given["then"].as_array().into_iter().flatten()) {
+        if pair[1].at >= stages[0].training.updates.max(1) {
+            break;
+        }
         let mut changes =
             Vec::from_iter(Some(pair[1].rule.name()).filter(|name| *name != pair[0].rule.name()));
         describe(given, STAGE, &mut changes);

@@ -7,18 +7,21 @@ mod label;
 mod link;
 mod need;
 mod packed;
-mod path;
+pub(crate) mod path;
 mod sweep;
 mod types;
 mod value;
 mod view;
+mod wording;
 
 pub use edit::Edit;
 pub use form::{Addition, Control, Input, NamedChoice, Section, Slider};
 pub use need::{Need, NeedKind};
+pub(crate) use sweep::path_of_targets;
 pub use types::typescript;
 pub use value::read_checked;
 pub use view::View;
+pub use wording::{Wording, describes_settings};
 
 use crate::Refusal;
 use crate::catalogue::data::DataSpec;
@@ -65,6 +68,11 @@ impl Document {
     /// Checks settings that are already JSON.
     pub fn from_json(settings: Value) -> Result<Self, Refusal> {
         Self::checked(settings, Reading::Json)
+    }
+
+    /// Settings that no longer apply give way to the one at `edited`, and missing ones are suggested.
+    pub(crate) fn after_edit(settings: Value, edited: &str) -> Result<Self, Refusal> {
+        Self::checked(settings, Reading::Edited(edited))
     }
 
     fn checked(settings: Value, reading: Reading) -> Result<Self, Refusal> {

@@ -9,7 +9,7 @@ use serde_json::Value;
 /// No setting lies deeper, and a deeper tree could exhaust the stack.
 const MAX_PARTS: usize = 8;
 
-fn parts(path: &str) -> impl Iterator<Item = &str> {
+pub fn parts(path: &str) -> impl Iterator<Item = &str> {
     path.split(['.', '[', ']']).filter(|part| !part.is_empty())
 }
 
@@ -84,5 +84,60 @@ pub fn settings_along(mut settings: &'static [Setting], path: &str) -> Vec<&'sta
         settings = setting.kind.members();
         Some(setting)
     };
-    parts(path).filter(|part| part.parse::<usize>().is_err()).map_while(step).collect()
+    parts(path).filter(|part| !is_index(part)).map_while(step).collect()
+}
+
+/// Whether a part of a path names one item of a list, or in a sweep several.
+pub fn is_index(part: &str) -> bool {
+    part.starts_with(|first: char| first.is_ascii_digit())
+}
+
+/// Sets a path, or with `None` removes it. A path that cannot exist is left for the checks to refuse.
+pub fn put(root: &mut Value, path: &str, value: Option<&Value>) {
+    match value {
+        Some(value) => drop(entry(root, path).map(|place| *place = value.clone())),
+        None => remove(root, path),
+    }
+}
+
+/// Makes `to` agree with `from` at one path.
+pub fn copy(from: &Value, to: &mut Value, path: &str) {
+    put(to, path, get(from, path));
+}
+
+/// The run that a path lies in, and the rest of the path from its first dot.
+pub fn run_of(path: &str) -> Option<(usize, &str)> {
+    let (index, rest) = path.strip_prefix("runs[")?.split_once(']')?;
+    Some((index.parse().ok()?, rest))
+}
+
+/// The key that a sweep's path such as `runs.k` names in every run.
+pub fn in_every_run(path: &str) -> Option<&str> {
+    path.strip_prefix("runs.").filter(|key| key.starts_with(|first: char| first.is_ascii_lowercase()))
+}
+
+/// Where a path leads once `item` has been taken out of its list. `None` if it lay inside the item.
+pub fn after_removing(path: &str, item: &str) -> Option<String> {
+    let places = || {
+        let (list, removed) = item.strip_suffix(']')?.rsplit_once('[')?;
+        let (index, rest) = path.strip_prefix(list)?.strip_prefix('[')?.split_once(']')?;
+        Some((list, removed.parse::<usize>().ok()?, index.parse::<usize>().ok()?, rest))
+    };
+    match places() {
+        Some((_, removed, index, _)) if index == removed => None,
+        Some((list, removed, index, rest)) if index > removed => Some(format!("{list}[{}]{rest}", index - 1)),
+        _ => Some(path.into()),
+    }
+}
+
+/// Empty for anything but a list.
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Adds to a list, and gives the new item's path.
+pub fn append(settings: &mut Value, list: &str, item: Value) -> Result<String, Refusal> {
+    let path = format!("{list}[{}]", get(settings, list).map_or(0, |list| items(list).len()));
+    *entry(settings, &path)? = item;
+    Ok(path)
 }

@@ -1,6 +1,6 @@
 //! The experiments that a sweep stands for.
 
-use super::{Document, path};
+use super::{Document, check, describes_settings, path};
 use crate::Refusal;
 use crate::catalogue::{EXPERIMENT, MAX_VARIANTS};
 use crate::refusal::refuse;
@@ -15,7 +15,39 @@ pub fn can_sweep(path: &str) -> bool {
     path::settings_along(EXPERIMENT, path).iter().all(|setting| setting.sweepable)
 }
 
+/// The sweep's path for one setting, or for one key of several runs: `runs.0,3.k`.
+pub fn path_of_targets(targets: &[String]) -> Option<String> {
+    let first = targets.first()?;
+    let Some((_, key)) = path::run_of(first).filter(|_| targets.len() > 1) else {
+        return Some(first.clone());
+    };
+    let runs = targets.iter().filter_map(|target| path::run_of(target)).filter(|(_, other)| *other == key);
+    Some(path::canonical(&format!(
+        "runs.{}{key}",
+        runs.map(|(run, _)| run.to_string()).collect::<Vec<_>>().join(",")
+    )))
+}
+
 impl Document {
+    /// The settings that a sweep's path stands for. `runs.k` is that key of every run that has it, and `runs.0,3.k`
+    /// of those two.
+    pub(crate) fn targets(&self, swept: &str) -> Vec<String> {
+        if let Some(key) = path::in_every_run(swept) {
+            let has_key = |(run, given): &(usize, &Value)| {
+                let stages = check::resolve_stages(&self.filled, given, &format!("runs[{run}]"));
+                stages.is_ok_and(|stages| path::get(&stages[0], key).is_some())
+            };
+            let runs = self.given["runs"].as_array().into_iter().flatten().enumerate();
+            return runs.filter(has_key).map(|(run, _)| format!("runs[{run}].{key}")).collect();
+        }
+        match swept.strip_prefix("runs.").and_then(|rest| rest.split_once('.')) {
+            Some((runs, key)) => {
+                runs.split(',').map(|run| path::canonical(&format!("runs.{run}.{key}"))).collect()
+            }
+            None => vec![swept.into()],
+        }
+    }
+
     /// Each swept path and its values.
     pub fn sweep_axes(&self) -> Vec<(String, Vec<Value>)> {
         let axes = self.given["sweep"].as_array().into_iter().flatten();
@@ -40,7 +72,18 @@ impl Document {
         let mut settings = self.given.clone();
         path::remove(&mut settings, "sweep");
         for (setting, value) in combination {
-            *path::entry(&mut settings, setting)? = value.clone();
+            for target in self.targets(setting) {
+                *path::entry(&mut settings, &target)? = value.clone();
+                // A label such as "CD-1" is true of one value at most.
+                let label =
+                    path::run_of(&target).map(|(run, _)| format!("runs[{run}].label")).unwrap_or_default();
+                let is_changed = path::get(&self.filled, &target) != Some(value);
+                if is_changed
+                    && path::get(&settings, &label).and_then(Value::as_str).is_some_and(describes_settings)
+                {
+                    path::remove(&mut settings, &label);
+                }
+            }
         }
         let variant =
             Self::from_json(settings).map_err(|refusal| Refusal(format!("in the sweep, {refusal}")))?;
@@ -59,7 +102,15 @@ impl Document {
             if !can_sweep(setting) {
                 refuse!("sweep[{index}].path is {setting}, which a sweep cannot vary");
             }
-            if axes[..index].iter().any(|(earlier, _)| earlier == setting) {
+            let targets = self.targets(setting);
+            if targets.is_empty() {
+                refuse!("sweep[{index}].path is {setting}, which no run has");
+            }
+            if axes[..index]
+                .iter()
+                .flat_map(|(earlier, _)| self.targets(earlier))
+                .any(|earlier| targets.contains(&earlier))
+            {
                 refuse!("sweep[{index}].path is {setting}, which the sweep varies already");
             }
         }

@@ -1,27 +1,38 @@
 //! What a link says about the page, apart from the experiment. It changes no number.
 
+use super::path;
 use crate::Refusal;
 use crate::refusal::refuse;
 use crate::text::clipped;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// How the page shows an experiment.
+const KEYS: &str = "lesson, panels, controls, at, variant, repeat, run, fingerprint";
+
+/// All that is on show. `variant`, `repeat` and `run` count from 0, as results do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct View {
     /// The lesson whose text goes with the experiment.
     #[cfg_attr(feature = "web", tsify(optional))]
     pub lesson: Option<String>,
-    /// The ids of the panels on show.
     #[cfg_attr(feature = "web", tsify(optional))]
     pub panels: Option<Vec<String>>,
     /// The controls that a reader may change.
     #[cfg_attr(feature = "web", tsify(optional))]
     pub controls: Option<Vec<String>>,
-    /// The update to open on.
+    /// The update to open on, paused.
     #[cfg_attr(feature = "web", tsify(optional))]
     pub at: Option<u32>,
+    /// The setting of the sweep.
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub variant: Option<usize>,
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub repeat: Option<usize>,
+    /// For panels that show one run at a time.
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub run: Option<usize>,
     /// What the author's run gave.
     #[cfg_attr(feature = "web", tsify(optional))]
     pub fingerprint: Option<String>,
@@ -31,13 +42,46 @@ pub struct View {
 }
 
 impl View {
+    /// Reads the JSON of an element's attribute. Values may also be written as in a link.
+    pub fn from_json(text: &str) -> Result<Self, Refusal> {
+        let keys = match serde_json::from_str(text) {
+            Ok(Value::Object(keys)) => keys,
+            Ok(_) => refuse!("the view must be a JSON object, such as {{\"at\": 100}}"),
+            Err(error) => refuse!("the view is not valid JSON: {error}"),
+        };
+        let as_text = |key: &str, value: &Value| match value {
+            Value::String(text) => Ok(text.clone()),
+            Value::Array(items) if items.iter().all(Value::is_string) => {
+                Ok(items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(","))
+            }
+            Value::Number(_) | Value::Bool(_) if !["lesson", "panels", "controls"].contains(&key) => {
+                Ok(value.to_string())
+            }
+            _ => Err(Refusal(format!("view.{} cannot be {}", clipped(key), clipped(&value.to_string())))),
+        };
+        let mut view = Self::default();
+        for (key, value) in keys.iter().filter(|(_, value)| !value.is_null()) {
+            match value.as_object().filter(|_| key == "options") {
+                Some(options) => {
+                    options.iter().try_for_each(|(key, value)| view.set(key, as_text(key, value)?))?
+                }
+                None => view.set(key, as_text(key, value)?)?,
+            }
+        }
+        Ok(view)
+    }
+
     /// Keys without their `view.`.
     pub(super) fn pairs(&self) -> Vec<(String, String)> {
+        let index = |index: Option<usize>| index.map(|index| index.to_string());
         let fixed = [
             ("lesson", self.lesson.clone()),
             ("panels", self.panels.as_ref().map(|panels| panels.join(","))),
             ("controls", self.controls.as_ref().map(|controls| controls.join(","))),
             ("at", self.at.map(|at| at.to_string())),
+            ("variant", index(self.variant)),
+            ("repeat", index(self.repeat)),
+            ("run", index(self.run)),
             ("fingerprint", self.fingerprint.clone()),
         ];
         let fixed = fixed.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
@@ -45,23 +89,29 @@ impl View {
     }
 
     pub(super) fn set(&mut self, key: &str, value: String) -> Result<(), Refusal> {
-        let list = || Some(value.split(',').filter(|item| !item.is_empty()).map(String::from).collect());
+        let list = || value.split(',').filter(|item| !item.is_empty());
+        let whole = |meaning: &str| {
+            let wrong = |_| {
+                Refusal(format!("view.{key} is {}; it must be a whole number {meaning}", clipped(&value)))
+            };
+            value.parse::<u32>().map_err(wrong)
+        };
+        let index = || whole("from 0").map(|index| Some(index as usize));
         match key {
             "lesson" => self.lesson = Some(value),
-            "panels" => self.panels = list(),
-            "controls" => self.controls = list(),
-            "at" => match value.parse() {
-                Ok(update) => self.at = Some(update),
-                Err(_) => refuse!("view.at is {}; it must be a whole number of updates", clipped(&value)),
-            },
+            "panels" => self.panels = Some(list().map(String::from).collect()),
+            "controls" => {
+                self.controls = Some(list().map(|path| path::canonical(&path.replace('-', "_"))).collect())
+            }
+            "at" => self.at = Some(whole("of updates")?),
+            "variant" => self.variant = index()?,
+            "repeat" => self.repeat = index()?,
+            "run" => self.run = index()?,
             "fingerprint" => self.fingerprint = Some(value),
             option if option.contains('.') => {
                 drop(self.options.get_or_insert_default().insert(option.into(), value))
             }
-            _ => refuse!(
-                "view.{} is not a setting; view takes lesson, panels, controls, at, fingerprint or a panel's option",
-                clipped(key)
-            ),
+            _ => refuse!("view.{} is not a setting; view takes {KEYS} or a panel's option", clipped(key)),
         }
         Ok(())
     }

@@ -18,6 +18,8 @@ pub trait AnyProblem: Any {
     fn spec(&self) -> &Spec;
     /// Shared with the variants that have the same data.
     fn data(&self) -> &Dataset;
+    /// The same, for another problem to hold.
+    fn shared_data(&self) -> Rc<Dataset>;
     /// What its likelihood is compared with.
     fn references(&self) -> References;
     /// What simple methods score on its data.
@@ -56,6 +58,10 @@ impl<M: Trainable> AnyProblem for Problem<M> {
 
     fn data(&self) -> &Dataset {
         &self.data
+    }
+
+    fn shared_data(&self) -> Rc<Dataset> {
+        self.data.clone()
     }
 
     fn references(&self) -> References {

@@ -28,16 +28,33 @@ pub struct Lab {
 impl Lab {
     /// `bytes` are those that [`Document::needs`] names.
     pub fn new(document: Document, bytes: Option<&[u8]>) -> Result<Self, Refusal> {
+        Self::reusing(document, bytes, None)
+    }
+
+    /// Takes its data from `other` where that would read the same.
+    pub(crate) fn reusing(
+        document: Document,
+        bytes: Option<&[u8]>,
+        other: Option<&Self>,
+    ) -> Result<Self, Refusal> {
         let (mut variants, mut memory) = (Vec::new(), 0.0);
+        let source_of = |spec: &Spec| {
+            (spec.data.clone(), spec.data.is_sampled().then_some(spec.seed), spec.model.intake())
+        };
         let mut loaded: Vec<(_, Rc<Dataset>)> = Vec::new();
         for settings in document.combinations() {
             let spec = Spec { swept: settings.clone(), ..document.variant(&settings)?.spec()? };
-            let source =
-                (spec.data.clone(), spec.data.is_sampled().then_some(spec.seed), spec.model.intake());
+            let source = source_of(&spec);
             let dataset = match loaded.iter().find(|(known, _)| *known == source) {
                 Some((_, dataset)) => dataset.clone(),
                 None => {
-                    let dataset = Rc::new(spec.data.load(spec.seed, spec.model.intake(), bytes)?);
+                    let dataset = match other
+                        .map(|other| &other.variants[0])
+                        .filter(|known| source_of(known.spec()) == source)
+                    {
+                        Some(known) => known.shared_data(),
+                        None => Rc::new(spec.data.load(spec.seed, spec.model.intake(), bytes)?),
+                    };
                     let cell = if dataset.training.binary().is_some() { 0.125 } else { 4.0 };
                     memory += cell * dataset.training.count() as f64 * dataset.training.columns() as f64;
                     loaded.push((source, dataset.clone()));
@@ -110,6 +127,20 @@ impl Lab {
             updates: problem.spec().runs[run].updates,
             cost: problem.cost(run),
         })
+    }
+
+    /// Whether it is `earlier` with more updates, and passes through the same parameters on the way.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let continues = |(new, old): (&Rc<dyn AnyProblem>, &Rc<dyn AnyProblem>)| {
+            let (new, old) = (new.spec(), old.spec());
+            let has_same_runs = new.runs.len() == old.runs.len()
+                && new.runs.iter().zip(&old.runs).all(|(new, old)| new.continues(old));
+            has_same_runs
+                && (new.seed, new.repeats, &new.data, &new.model, &new.measure)
+                    == (old.seed, old.repeats, &old.data, &old.model, &old.measure)
+        };
+        self.variants.len() == earlier.variants.len()
+            && self.variants.iter().zip(&*earlier.variants).all(continues)
     }
 
     /// A task before its first update.

@@ -1,6 +1,7 @@
 //! The traces of all tasks, gathered from wherever they run.
 
 use super::{Lab, Progress, Status};
+use crate::document::Wording;
 use crate::math::Fingerprint;
 use crate::measure::trace::{Measures, TracePoint};
 use crate::model::Diverged;
@@ -80,6 +81,37 @@ impl Results {
         trace.diverged_because = progress.diverged_because;
         (trace.status, trace.diverged_at, trace.fingerprint) =
             (progress.status, progress.diverged_at, progress.fingerprint);
+    }
+
+    /// As they stood at an update.
+    #[must_use]
+    pub fn until(&self, update: u32) -> Self {
+        let until = |trace: &Trace| {
+            let count = trace.points.partition_point(|point| point.update <= update);
+            if count < trace.points.len() {
+                Trace { points: trace.points[..count].to_vec(), ..Trace::default() }
+            } else {
+                trace.clone()
+            }
+        };
+        Self { lab: self.lab.clone(), traces: self.traces.iter().map(until).collect() }
+    }
+
+    /// The runs that have failed, in words. One that has left limits which the experiment set has not failed.
+    pub fn divergences(&self) -> String {
+        let limits = Diverged::SdLimits.to_string();
+        let (variants, wording) =
+            (self.lab.variants().len(), std::cell::LazyCell::new(|| Wording::of(self.lab.document())));
+        let sentence = |run: usize| {
+            let traces = (0..variants).flat_map(|variant| self.traces(variant, run));
+            let failed = traces.filter(|trace| trace.diverged_because.as_ref() != Some(&limits));
+            let updates: Vec<u32> = failed.filter_map(|trace| trace.diverged_at).collect();
+            let (first, all) = (updates.iter().min()?, variants * self.lab.spec().repeats as usize);
+            let share =
+                if all > 1 { format!(" (the first of {} in {all})", updates.len()) } else { String::new() };
+            Some(format!("{} diverged at update {}{share}.", wording.run(run), grouped(first)))
+        };
+        (0..self.lab.spec().runs.len()).filter_map(sentence).collect::<Vec<_>>().join(" ")
     }
 
     /// The repeats of one run.

@@ -30,6 +30,13 @@ pub trait Run: Any {
     /// Its trace and parameters, and with `analyse` what can be computed exactly about them.
     fn outcome(&self, analyse: bool) -> Job<Outcome>;
 
+    /// Its outcome as it was at an update that it has reached.
+    fn outcome_at(&self, update: u32) -> Job<Outcome>;
+
+    /// Goes on from where `earlier` stands. That must be the same task of a lab which this run's
+    /// [`continues`](super::Lab::continues).
+    fn take_over(&mut self, earlier: &dyn Run);
+
     /// Its [`outcome`](Self::outcome) as JSON: an entry in the command line's `results`.
     fn result(&self, analyse: bool) -> Job<Value> {
         self.outcome(analyse).map(|outcome| json!(outcome))

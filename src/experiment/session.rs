@@ -142,6 +142,41 @@ impl<M: Trainable> Run for Session<M> {
         samples.map_err(|cause| Refusal(format!("the model cannot be sampled: {cause}")))
     }
 
+    fn outcome_at(&self, update: u32) -> Job<Outcome> {
+        if update >= self.update() {
+            return self.outcome(false);
+        }
+        let (mut outcome, history) = (self.outcome(false).finish(), self.history());
+        outcome.trace.retain(|point| point.update <= update);
+        Job::new(|meter| async move {
+            let theta = history.learner_at(update, &meter).await.state().theta.clone();
+            Outcome {
+                status: Status::Running,
+                fingerprint: Fingerprint::default().numbers(&theta).to_string(),
+                parameters: Parameters::new(history.problem.layout.clone(), theta),
+                diverged_because: None,
+                diverged_at: None,
+                ..outcome
+            }
+        })
+    }
+
+    fn take_over(&mut self, earlier: &dyn Run) {
+        // An update that fails may already have moved the chains, so a run that diverged starts again.
+        let earlier = (earlier as &dyn std::any::Any).downcast_ref::<Self>();
+        let Some(earlier) = earlier.filter(|earlier| earlier.learner.divergence().is_none()) else { return };
+        let every = self.history.problem.spec.measure.every;
+        self.trace =
+            earlier.trace.iter().filter(|point| point.update.is_multiple_of(every)).cloned().collect();
+        self.history.checkpoints.clone_from(&earlier.history.checkpoints);
+        self.history.checkpoints.dedup_by_key(|state| state.update / self.checkpoint_every);
+        self.learner = Learner::resume(
+            self.history.plan().clone(),
+            self.history.task.repeat,
+            earlier.learner.state().clone(),
+        );
+    }
+
     fn outcome(&self, analyse: bool) -> Job<Outcome> {
         let (problem, task) = (self.history.problem.clone(), self.history.task);
         let mut outcome = Outcome {

@@ -2,7 +2,9 @@
 
 use super::common::data::of_data;
 use super::{Panel, panels};
+use crate::catalogue::RunSpec;
 use crate::data::{RowSet, Rows};
+use crate::document::Wording;
 use crate::experiment::Lab;
 use crate::plot::Figure;
 use crate::text::{counted, grouped};
@@ -11,8 +13,10 @@ use serde::Serialize;
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct About {
-    /// Their labels.
+    /// Their labels, without what a sweep puts in.
     pub runs: Vec<String>,
+    /// Their labels in each setting of the sweep.
+    pub names: Vec<Vec<String>>,
     pub repeats: u32,
     /// A name for each combination of the sweep; one empty name without a sweep.
     pub variants: Vec<String>,
@@ -43,10 +47,18 @@ impl About {
         let missing = data.training.missing_cells() + data.test.as_ref().map_or(0, Rows::missing_cells);
         let missing = (missing > 0).then(|| format!("; {}", counted(missing, "missing cell")));
         let all_runs = lab.variants().iter().flat_map(|variant| &variant.spec().runs);
+        let (wording, labels) = (Wording::of(lab.document()), |runs: &[RunSpec]| {
+            runs.iter().map(|run| run.label.clone()).collect()
+        });
         Self {
-            runs: spec.runs.iter().map(|run| run.label.clone()).collect(),
+            runs: labels(&spec.runs),
+            names: lab.variants().iter().map(|variant| labels(&variant.spec().runs)).collect(),
             repeats: spec.repeats,
-            variants: lab.variants().iter().map(|variant| variant.spec().variant_name()).collect(),
+            variants: lab
+                .variants()
+                .iter()
+                .map(|variant| wording.combination(&variant.spec().swept))
+                .collect(),
             tasks: lab.task_count(),
             updates: all_runs.map(|run| run.updates).max().unwrap_or(0),
             every: spec.measure.every,

@@ -6,6 +6,7 @@ mod boltzmann;
 mod common;
 mod continuous;
 mod extended;
+mod faults;
 mod framework;
 mod inspection;
 mod offer;
@@ -13,6 +14,7 @@ mod rbm;
 mod traces;
 
 pub use about::About;
+pub use faults::{IDS, faults, unknown_names};
 pub use framework::{Panel, Query, Scope, overlay};
 pub use inspection::Inspection;
 pub use offer::{ask_data, ask_run, ask_traces, panels};

@@ -3,6 +3,7 @@
 use super::framework::{Instrument, Panel, Query};
 use super::{boltzmann, continuous, extended, rbm, traces};
 use crate::Refusal;
+use crate::document::Wording;
 use crate::experiment::{Lab, Results, Run};
 use crate::math::Job;
 use crate::plot::Figure;
@@ -16,6 +17,9 @@ fn instruments(lab: &Lab, variant: usize) -> Vec<Instrument> {
     lab.problem(variant).inspect(|problem| boltzmann::add(problem, &mut all));
     lab.problem(variant).inspect(|problem| extended::add(problem, &mut all));
     lab.problem(variant).inspect(|problem| continuous::add(problem, &mut all));
+    if problem.spec().repeats == 1 {
+        all.iter_mut().for_each(|instrument| instrument.drop_option(traces::SPREAD.key));
+    }
     all
 }
 
@@ -41,7 +45,7 @@ fn resolve(lab: &Lab, variant: usize, id: &str) -> Result<Result<Instrument, Fig
         elsewhere.ok_or_else(|| Refusal(format!("this experiment has no panel called {}", clipped(id))))?;
     let text = format!(
         "This panel does not apply when {}. Choose another setting of the sweep.",
-        problem.spec().variant_name()
+        Wording::of(lab.document()).combination(&problem.spec().swept)
     );
     Ok(Err(Figure::message(panel.title, text, None)))
 }

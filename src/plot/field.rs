@@ -1,6 +1,6 @@
 //! Heat maps, their colour bars, and contours.
 
-use super::frame::{BAR_WIDTH, Frame};
+use super::frame::{BAR_WIDTH, Frame, MIN_LABELLED_WIDTH};
 use super::geometry::{Rect, between};
 use super::scale::{Scale, extent};
 use super::scene::{Align, Image, Pen, Scene};
@@ -67,9 +67,14 @@ pub fn heat(grid: &Grid, palette: Palette, layer: &Layer, frame: &Frame, scene: 
 
 fn label_bar(bar: Rect, scale: Scale, label: &str, scene: &mut Scene) {
     let (size, muted) = (scene.paper.font_size(), scene.paper.theme.muted());
+    let is_narrow = scene.paper.width < MIN_LABELLED_WIDTH;
+    let room = size * if is_narrow { 2.4 } else { 3.3 };
     for tick in scale.ticks(&Axis::default(), bar.height() / (size * 4.0)) {
-        let fitted = size * (size * 3.3 / text::width(&tick.label, size)).min(1.0);
+        let fitted = size * (room / text::width(&tick.label, size)).min(1.0);
         scene.text(&tick.label, (bar.right + 3.0, scale.pixel(tick.value)), fitted, Align::Left, muted);
+    }
+    if is_narrow {
+        return;
     }
     let at = (bar.right + 3.0 + size * 4.0, (bar.top + bar.bottom) / 2.0);
     scene.text(&text::shorten(label, size, bar.height() + size), at, size, Align::Upwards, muted);

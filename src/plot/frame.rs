@@ -44,7 +44,7 @@ impl<'a> Frame<'a> {
         let tick_room = widest(&y_ticks, size).max(size * 1.7).min(paper.width * 0.3).ceil() + TICK + 4.0;
         let beside = if y_labelled && !y_label_above { line + 4.0 } else { 0.0 };
         let left = if chart.y.hidden { 4.0 } else { tick_room + beside };
-        let margin = naming.gutter + bar_room(chart, size);
+        let margin = naming.gutter + bar_room(chart, paper);
         let right = (paper.width - margin.max(6.0)).max(left + 8.0);
 
         let mut rect = Rect { left, top, right, bottom };
@@ -136,9 +136,12 @@ fn tick_label(scene: &mut Scene, label: &str, (x, y): Point, align: Align) {
 
 /// Of a colour bar.
 pub const BAR_WIDTH: f64 = 9.0;
+/// A narrower figure has room for a colour bar's numbers, but not for its name.
+pub const MIN_LABELLED_WIDTH: f64 = 220.0;
 
 /// The room that a colour bar takes at the right of the paper.
-fn bar_room(chart: &Chart, size: f64) -> f64 {
+fn bar_room(chart: &Chart, paper: &Paper) -> f64 {
+    let beside = if paper.width < MIN_LABELLED_WIDTH { 2.4 } else { 4.6 };
     let has_bar = |layer: &Layer| matches!(layer.mark, Mark::Heat { .. }) && !layer.label.is_empty();
-    if chart.layers.iter().any(has_bar) { BAR_WIDTH + 12.0 + size * 4.6 } else { 0.0 }
+    if chart.layers.iter().any(has_bar) { BAR_WIDTH + 12.0 + paper.font_size() * beside } else { 0.0 }
 }

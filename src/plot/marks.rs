@@ -57,16 +57,36 @@ pub fn draw(layer: &Layer, frame: &Frame, scene: &mut Scene) {
             pairs.iter().for_each(|&(a, b)| arrow(frame.pixel(a), frame.pixel(b), pen, inside, scene));
         }
         Mark::Texts(texts) => {
-            let (size, paper) = (scene.paper.font_size(), scene.paper);
-            for (at, words) in texts.iter().filter(|(at, _)| inside.contains(frame.pixel(*at))) {
-                let words = text::shorten(words, size, paper.width);
-                let ((x, y), half) = (frame.pixel(*at), text::width(&words, size) / 2.0);
-                let at = (x.min(paper.width - half).max(half), y);
-                let colour = field::lettering_over(scene, at).unwrap_or(paper.theme.lettering(layer.ink));
-                scene.text(&words, at, size, Align::Centre, colour);
-            }
+            let shown = texts.iter().map(|(at, words)| (frame.pixel(*at), words.as_str()));
+            write(&shown.filter(|(at, _)| inside.contains(*at)).collect::<Vec<_>>(), layer, scene);
         }
         Mark::Heat { grid, palette } => field::heat(grid, *palette, layer, frame, scene),
+    }
+}
+
+/// Texts that are close together shrink alike. Where that is not enough, one that would cover another is left out.
+fn write(texts: &[(Point, &str)], layer: &Layer, scene: &mut Scene) {
+    const MIN_SIZE: f64 = 8.0;
+    let paper = scene.paper;
+    // The largest size at which two do not touch.
+    let clearance = |(a, first): &(Point, &str), (b, second): &(Point, &str)| {
+        let ems = (text::width(first, 1.0) + text::width(second, 1.0)) / 2.0 + 0.15;
+        ((a.0 - b.0).abs() / ems).max((a.1 - b.1).abs())
+    };
+    let pairs =
+        texts.iter().enumerate().flat_map(|(index, a)| texts[..index].iter().map(move |b| clearance(a, b)));
+    let size = pairs.fold(paper.font_size(), f64::min).max(MIN_SIZE);
+    let mut written: Vec<&(Point, &str)> = Vec::new();
+    for placed @ ((x, y), words) in texts {
+        if written.iter().any(|other| clearance(placed, other) < size) {
+            continue;
+        }
+        written.push(placed);
+        let words = text::shorten(words, size, paper.width);
+        let half = text::width(&words, size) / 2.0;
+        let at = (x.min(paper.width - half).max(half), *y);
+        let colour = field::lettering_over(scene, at).unwrap_or(paper.theme.lettering(layer.ink));
+        scene.text(&words, at, size, Align::Centre, colour);
     }
 }
 

@@ -150,6 +150,26 @@ fn twelve_curves_that_end_together_are_all_named_without_overlap() {
 }
 
 #[test]
+fn crowded_texts_shrink_and_then_thin_out_on_a_narrow_screen() {
+    for (count, all_fit) in [(10, true), (30, false)] {
+        let row = (0..count).map(|place| ((f64::from(place), 0.0), "−1.25".into())).collect();
+        let chart = Chart::new(Axis::unseen(), Axis::unseen(), vec![layer("", 0, Mark::Texts(row))]);
+        let scene = bare(&Body::Chart(chart), paper(336.0, 200.0));
+        let span = |shape: &Shape| match shape {
+            Shape::Text { at, text, size, .. } => Some((at.0, text::width(text, *size))),
+            _ => None,
+        };
+        let spans: Vec<_> = scene.shapes.iter().filter_map(span).collect();
+        assert!(
+            spans.len() >= 10 && (spans.len() == count as usize) == all_fit,
+            "{} of {count}",
+            spans.len()
+        );
+        assert!(spans.windows(2).all(|pair| pair[1].0 - pair[0].0 >= pair[0].1), "{spans:?}");
+    }
+}
+
+#[test]
 fn the_contour_of_a_bowl_is_a_circle() {
     let centre = |cell: usize| -2.0 + (cell as f64 + 0.5) / 10.0;
     let values = (0..1600).map(|cell| centre(cell % 40).hypot(centre(cell / 40))).collect();

@@ -105,8 +105,11 @@ pub struct Choice {
     pub label: &'static str,
     /// Keys that apply beside this one once it is chosen.
     pub settings: &'static [Setting],
-    /// Edits that the page makes along with this choice, as a JSON object of paths and values. Null removes.
+    /// Settings that are known to work with it, as a JSON object of paths and values. They replace those of the user's
+    /// that fail or would be too slow. Null removes.
     pub suggests: &'static str,
+    /// Settings, in the same form, without which it trains badly. They replace the user's when it is chosen.
+    pub imposes: &'static str,
     pub needs: Capabilities,
     pub grants: Capabilities,
     /// Two costly choices together take hours.
@@ -133,7 +136,7 @@ pub const fn setting(key: &'static str, label: &'static str, kind: Kind, help: &
 
 pub const fn choice(name: &'static str, label: &'static str, settings: &'static [Setting]) -> Choice {
     let none = Capabilities::NONE;
-    Choice { name, label, settings, suggests: "{}", needs: none, grants: none, costly: false }
+    Choice { name, label, settings, suggests: "{}", imposes: "{}", needs: none, grants: none, costly: false }
 }
 
 pub const fn integer(min: u32, max: u32) -> Kind {
@@ -152,6 +155,11 @@ impl Choice {
     #[must_use]
     pub const fn suggests(self, suggests: &'static str) -> Self {
         Self { suggests, ..self }
+    }
+
+    #[must_use]
+    pub const fn imposes(self, imposes: &'static str) -> Self {
+        Self { imposes, ..self }
     }
 
     #[must_use]

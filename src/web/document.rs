@@ -58,6 +58,20 @@ pub fn link(
     Ok(Document::open(experiment)?.0.link(&from_js(view)?))
 }
 
+/// Reads a view that was written as JSON.
+#[wasm_bindgen(js_name = readView, unchecked_return_type = "View")]
+pub fn read_view(json: &str) -> Result<JsValue, JsError> {
+    to_js(&View::from_json(json)?)
+}
+
+/// A sentence for each panel or control of a view that no experiment has.
+#[wasm_bindgen(js_name = unknownNames)]
+pub fn unknown_names(
+    #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
+) -> Result<Vec<String>, JsError> {
+    Ok(crate::panel::unknown_names(&from_js(view)?))
+}
+
 /// Short enough to read aloud.
 #[wasm_bindgen(js_name = freshSeed)]
 pub fn fresh_seed() -> Result<u32, JsError> {

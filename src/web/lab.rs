@@ -31,6 +31,27 @@ impl Lab {
         Ok(Run { lab: self.0.clone(), run: self.0.start(task)? })
     }
 
+    /// Whether it is `earlier` with more updates, so that its runs can be resumed.
+    pub fn continues(&self, earlier: &Lab) -> bool {
+        self.0.continues(&earlier.0)
+    }
+
+    /// Starts a task from where the same task of a lab that this one continues stands.
+    pub fn resume(&self, task: usize, earlier: &Run) -> Result<Run, JsError> {
+        let mut resumed = self.start(task)?;
+        resumed.run.take_over(&*earlier.run);
+        Ok(resumed)
+    }
+
+    /// A sentence for each thing that a view names and this experiment lacks.
+    #[wasm_bindgen(js_name = viewFaults)]
+    pub fn view_faults(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
+    ) -> Result<Vec<String>, JsError> {
+        Ok(panel::faults(&self.0, &from_js(view)?))
+    }
+
     /// The data's own figure in a panel.
     pub fn ask(
         &self,
@@ -77,6 +98,16 @@ impl Results {
 
     pub fn summary(&self) -> String {
         self.0.summary()
+    }
+
+    /// The runs that have failed, in words.
+    pub fn divergences(&self) -> String {
+        self.0.divergences()
+    }
+
+    #[wasm_bindgen(js_name = csvUntil)]
+    pub fn csv_until(&self, update: u32) -> String {
+        self.0.until(update).csv()
     }
 
     pub fn csv(&self) -> String {

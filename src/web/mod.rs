@@ -3,6 +3,7 @@
 mod convert;
 mod document;
 mod draw;
+mod edit;
 mod files;
 mod lab;
 mod run;

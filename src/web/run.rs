@@ -61,6 +61,12 @@ impl Run {
         Ok(model_file::save(&self.run.parameters())?)
     }
 
+    /// What `result` gave at an earlier update.
+    #[wasm_bindgen(js_name = resultAt)]
+    pub fn result_at(&self, update: u32) -> Job {
+        Job(Work::Result(self.run.outcome_at(update).into()))
+    }
+
     /// A job whose `text` is this run's entry in the command line's `results`.
     pub fn result(&self, analyse: bool) -> Job {
         Job(Work::Result(self.run.outcome(analyse).into()))

@@ -178,4 +178,5 @@ fn every_panel_that_a_stored_link_may_name_is_still_offered() {
     let of_case = |case: Case| panels(&case.lab(case.document("experiment.json")));
     let offered: BTreeSet<_> = cases().into_iter().flat_map(of_case).map(|panel| panel.id).collect();
     assert_eq!(offered, promised.split(' ').map(String::from).collect());
+    assert_eq!(offered, cd_playground::panel::IDS.iter().map(|id| id.to_string()).collect());
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "refusal",
     "text",
     "math",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 16] = [
     "catalogue",
     "document",
     "experiment",
+    "edit",
     "files",
     "plot",
     "panel",

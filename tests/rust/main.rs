@@ -5,11 +5,15 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod any_input;
 mod boltzmann;
+#[cfg(not(target_arch = "wasm32"))]
+mod captions;
 mod continuous;
 mod corpus;
 mod data_sets;
 mod document;
 mod draws;
+#[cfg(not(target_arch = "wasm32"))]
+mod edits;
 mod exact;
 mod extended;
 mod figures;

@@ -51,8 +51,8 @@ pub struct HouseVotes {}
 impl BundledFile for HouseVotes {
     const CHOICE: Choice = choice("house-votes", "House votes", &[])
         .suggests(
-            r#"{"model": {"kind": "extended-rbm", "hidden": 8}, "measure.every": 100,
-        "training": {"updates": 2000, "rate": 0.1, "batch": 30, "schedule": "linear"}}"#,
+            r#"{"model.hidden": 8, "model.parameters": null, "model.visible": null, "model.past": null,
+        "training": {"updates": 2000, "rate": 0.1, "batch": 30, "schedule": "linear"}, "measure.every": 100}"#,
         )
         .needs(BITS.and(MISSING_CELLS));
 }
@@ -61,20 +61,27 @@ impl BundledFile for HouseVotes {
 pub struct Motion {}
 
 impl BundledFile for Motion {
-    const CHOICE: Choice = choice("motion", "Motion capture", &[]).suggests(
-        r#"{"model": {"kind": "extended-rbm", "hidden": 32, "visible": "gaussian", "visible_sd": 0.3, "past": 2}, "measure.every": 200,
-        "training": {"updates": 5000, "rate": 0.001, "batch": 30, "momentum": 0.9, "schedule": "linear"}}"#,
-    )
-.needs(REAL_COLUMNS);
+    const CHOICE: Choice = choice("motion", "Motion capture", &[])
+        .suggests(
+            r#"{"model.hidden": 32, "model.parameters": null, "model.labels": null, "measure.every": 200,
+        "training": {"updates": 5000, "batch": 30, "schedule": "linear"}}"#,
+        )
+        .imposes(
+            r#"{"model.visible": "gaussian", "model.visible_sd": 0.3, "model.past": 2, "training.rate": 0.001,
+        "training.momentum": 0.9}"#,
+        )
+        .needs(REAL_COLUMNS);
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 pub struct Speech {}
 
 impl BundledFile for Speech {
-    const CHOICE: Choice = choice("speech", "Spoken numbers", &[]).suggests(
-        r#"{"model": {"kind": "extended-rbm", "hidden": 16, "visible": "gaussian", "visible_sd": 0.6}, "measure.every": 200,
-        "training": {"updates": 5000, "rate": 0.02, "batch": 30, "schedule": "linear"}}"#,
-    )
-.needs(REAL_COLUMNS);
+    const CHOICE: Choice = choice("speech", "Spoken numbers", &[])
+        .suggests(
+            r#"{"model.hidden": 16, "model.parameters": null, "model.labels": null, "measure.every": 200,
+        "training": {"updates": 5000, "batch": 30, "schedule": "linear"}}"#,
+        )
+        .imposes(r#"{"model.visible": "gaussian", "model.visible_sd": 0.6, "training.rate": 0.02}"#)
+        .needs(REAL_COLUMNS);
 }

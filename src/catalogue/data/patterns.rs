@@ -8,8 +8,7 @@ use crate::data::{Dataset, generate};
 use crate::refusal::refuse;
 use crate::setting::{Choice, Kind, choice, integer, real, setting};
 
-const SMALL: &str = r#"{"model.hidden": 10, "model.init": null, "model.parameters": null, "training.batch": null,
-    "training.updates": 20000, "measure.every": null, "model.visible": null, "model.past": null, "model.labels": null}"#;
+const SMALL: &str = r#"{"model.hidden": 10, "model.parameters": null, "training.updates": 20000}"#;
 
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 pub struct BarsAndStripes {
@@ -73,12 +72,16 @@ pub struct Shifter {
 }
 
 impl Shifter {
-    pub const CHOICE: Choice = choice("shifter", "Shifter", &[setting("length", "Length", integer(3, 16), "Bits in the string that is shifted.").default("8")])
-        .suggests(
-            r#"{"model.hidden": 12, "model.init": null, "model.parameters": null, "training.batch": 64,
-            "training.updates": 20000, "measure.every": 200, "model.visible": null, "model.past": null, "model.labels": null}"#,
-        )
-.needs(BITS);
+    pub const CHOICE: Choice = choice(
+        "shifter",
+        "Shifter",
+        &[setting("length", "Length", integer(3, 16), "Bits in the string that is shifted.").default("8")],
+    )
+    .suggests(
+        r#"{"model.hidden": 12, "model.parameters": null, "training.batch": 64, "training.updates": 20000,
+        "measure.every": 200}"#,
+    )
+    .needs(BITS);
 }
 
 impl DescribeData for Shifter {

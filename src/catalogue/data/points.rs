@@ -7,8 +7,6 @@ use crate::data::{Dataset, points};
 use crate::refusal::refuse;
 use crate::setting::{Choice, Kind, choice, integer, real, setting};
 
-const POINTS: &str = r#"{"model.visible": "gaussian", "model.past": null, "model.labels": null}"#;
-
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 pub struct Clusters {
     centres: Vec<f64>,
@@ -39,7 +37,6 @@ impl Clusters {
                 .default("0.5"),
         ],
     )
-    .suggests(POINTS)
     .needs(LINE);
 }
 
@@ -65,7 +62,6 @@ impl Cross {
         "A cross",
         &[setting("count", "Points", integer(1, 10_000), "Half lie on each line.").default("200")],
     )
-    .suggests(POINTS)
     .needs(PLANE);
 }
 

@@ -7,6 +7,8 @@ use crate::math::BitMatrix;
 use crate::panel::common::data::of_data;
 use crate::panel::framework::{Instrument, Snapshot};
 use crate::plot::{Figure, Ink, Tiles};
+use crate::text::counted;
+use std::collections::BTreeSet;
 
 const COUNT: usize = 24;
 
@@ -27,22 +29,30 @@ async fn answer<M: Binary>(snapshot: Snapshot<M>) -> Vec<Figure> {
             }
         };
     let tiles = Tiles::shaded(problem.data.image, (0..COUNT).map(|row| samples.rows.values(row)));
+    let different = different((0..COUNT).map(|row| samples.rows.values(row)));
     if let Some(sweeps) = samples.sweeps {
-        let caption = format!("Not exact: {sweeps} sweeps from the data");
+        let caption = format!("Not exact: {sweeps} sweeps from the data; {different}");
         return vec![
             Figure::new("Samples", format!("{COUNT} approximate samples. {caption}."), tiles)
                 .with_caption(caption),
         ];
     }
     let novel = novel(&samples.rows, &problem.training).filter(|_| problem.test.is_none());
-    let caption = novel
-        .as_ref()
-        .map_or("Drawn exactly".into(), |novel| format!("{} not in the data (framed)", novel.len()));
+    let caption = novel.as_ref().map_or(format!("Drawn exactly; {different}"), |novel| {
+        format!("{different}; {} not in the data (framed)", novel.len())
+    });
     let tiles = tiles.with_frames(novel.into_iter().flatten().map(|index| (index, Ink::Positive)));
     vec![
         Figure::new("Samples", format!("{COUNT} samples from the model. {caption}."), tiles)
             .with_caption(caption),
     ]
+}
+
+/// A model that has collapsed draws valid samples, but few.
+fn different(samples: impl Iterator<Item = Vec<f32>>) -> String {
+    let patterns: BTreeSet<Vec<u32>> =
+        samples.map(|sample| sample.into_iter().map(f32::to_bits).collect()).collect();
+    counted(patterns.len(), "different pattern")
 }
 
 /// The samples that are not training rows, where the data is small enough to be a list of all valid ones.

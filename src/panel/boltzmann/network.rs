@@ -180,9 +180,13 @@ impl Network<'_> {
             Layer::new(Ink::Data, Mark::Heat { grid, palette: Palette::Diverging }).named("⟨zᵢzⱼ⟩"),
             Layer::new(Ink::Data, Mark::Texts(titles.collect())),
         ];
+        let name = |index: usize| self.name(self.shown[index]);
+        let across = (0..columns).filter(|column| column % (size + 1) < size);
+        let across = across.map(|column| (column as f64 + 0.5, name(column % (size + 1))));
+        let up = (0..size).map(|row| (row as f64 + 0.5, name(size - 1 - row)));
         let chart = Chart::new(
-            Axis::unseen().over(0.0, columns as f64),
-            Axis::unseen().over(0.0, 1.25 * side),
+            Axis::linear("").over(0.0, columns as f64).with_ticks(across.collect()),
+            Axis::linear("").over(0.0, 1.25 * side).with_ticks(up.collect()),
             layers,
         )
         .with_equal_scales();

@@ -38,8 +38,15 @@ pub fn points(data: &RealMatrix) -> Vec<Point> {
 /// One range for both axes, with room to draw in.
 pub fn frame(data: &RealMatrix) -> (f64, f64) {
     let (low, high) = extent(data.values.iter().map(|&value| value.into()));
-    let margin = (0.15 * (high - low)).max(0.5).max(1e-3 * high.abs());
+    let margin = (0.15 * (high - low)).max(0.5).max(room_to_draw(data, high - low)).max(1e-3 * high.abs());
     (low - margin, high + margin)
+}
+
+/// The margin about the first points of a new drawing, which say nothing yet of its size.
+pub fn room_to_draw(data: &RealMatrix, span: f64) -> f64 {
+    const FEW: usize = 8;
+    const MIN_SPAN: f64 = 6.0;
+    if data.count() < FEW { (MIN_SPAN - span) / 2.0 } else { 0.0 }
 }
 
 pub fn of_points(data: &RealMatrix) -> Figure {

@@ -19,7 +19,7 @@ use crate::text::{grouped, rounded};
 const SIDE: usize = 41;
 
 pub fn instruments(gaussian: &Gaussian) -> Vec<Instrument> {
-    let help = "Thin dark curves are the theory for drift and diffusion: each update removes rate × (1 − αᴷ) of the error.";
+    let help = "In theory, each update by drift and diffusion removes rate × (1 − αᴷ) of the error.";
     let mut all = vec![
         Instrument::of_traces(["mean", "The mean", help], mean).with_options(curves::OPTIONS).shown(true),
     ];
@@ -62,7 +62,8 @@ fn mean(results: &Results, variant: usize, update: u32, options: &Options) -> Ve
         let updates = spread(points.len(), 200).map(|point| f64::from(points[point].update));
         Some(
             Layer::line(Ink::Data, updates.map(|update| (update, best + error * libm::pow(factor, update))))
-                .sized(0.8),
+                .sized(0.8)
+                .named("theory"),
         )
     };
     if options.is("x", "updates") {
@@ -73,7 +74,11 @@ fn mean(results: &Results, variant: usize, update: u32, options: &Options) -> Ve
         rounded(best),
         curves.describe(rounded)
     );
-    vec![Figure::new("The mean", description, chart).with_warning(curves.divergences())]
+    vec![
+        Figure::new("The mean", description, chart)
+            .with_caption(curves.legend())
+            .with_warning(curves.divergences()),
+    ]
 }
 
 fn plate(results: &Results, variant: usize, update: u32, _: &Options) -> Vec<Figure> {

@@ -8,6 +8,7 @@ use crate::math::Bins;
 use crate::math::summary::{extent, spread, widen};
 use crate::model::continuous::{Continuous, Differentiable, Loaded};
 use crate::panel::common::data::MAX_POINTS;
+use crate::panel::common::data::room_to_draw;
 use crate::panel::framework::{SAMPLER_IS_SOUND, Snapshot};
 use crate::plot::{Figure, Touch};
 use crate::sampler::operator::Operator;
@@ -57,7 +58,7 @@ impl Snapshot<Continuous> {
         }
         let trim = if model.gaussian().is_some() { (1.0 - bulk) * (high - low) / 2.0 } else { 0.0 };
         let (first, last) = extent(on_line(&self.problem().training));
-        let margin = 0.2 * (last - first);
+        let margin = (0.2 * (last - first)).max(room_to_draw(&self.problem().training, last - first));
         let (low, high) = ((low + trim).min(first - margin), (high - trim).max(last + margin));
         // An edge at a Gaussian's mean keeps right-mixing's two halves apart.
         let width = (high - low) / count as f64;

@@ -19,8 +19,7 @@ const LOOP: usize = 120;
 const TAIL: usize = 4;
 
 pub fn instrument() -> Instrument {
-    let help =
-        "Dark is low energy, and so high probability. Dots are the particles of the run's next update.";
+    let help = "Low energy is high probability: the bar gives log p, down from its peak. Dots are the particles of the run's next update.";
     Instrument::of_run(["surface", "Energy", help], with_training_chains).shown(true)
 }
 
@@ -45,9 +44,11 @@ fn landscape(snapshot: &Snapshot<Continuous>, at: &Loaded, axis: Axis, over: Vec
         x: range,
         y: range,
         columns: SIDE,
-        values: energies.iter().map(|energy| (lowest + DEPTH - energy).max(0.0)).collect(),
+        values: energies.iter().map(|energy| (lowest - energy).max(-DEPTH)).collect(),
     };
-    let heat = Layer::new(Ink::Data, Mark::Heat { grid, palette: Palette::Ink }).faded(0.55);
+    let heat = Layer::new(Ink::Data, Mark::Heat { grid, palette: Palette::Ink })
+        .faded(0.55)
+        .named("log p, from its peak");
     let axis = axis.over(range.0, range.1);
     Chart::new(axis.clone(), axis, [vec![heat], over].concat()).with_equal_scales()
 }

@@ -18,9 +18,11 @@ const MAX_UNITS: usize = 64;
 const SWEEPS: Setting =
     setting("sweeps", "Sweeps", integer(1, 10_000).slider(1.0, 1000.0), "How long each chain runs.")
         .default("200");
-const CLASS: Setting =
-    setting("class", "Held class", integer(0, 99).or("each"), "Counted from 0. Its label unit stays on.")
-        .default("\"each\"");
+
+fn held_class(classes: usize) -> Setting {
+    let kind = integer(0, classes as u32 - 1).or("each");
+    setting("class", "Held class", kind, "Counted from 0. Its label unit stays on.").default("\"each\"")
+}
 
 pub fn samples(model: &Extended) -> Instrument {
     let help = match model.classes {
@@ -30,7 +32,7 @@ pub fn samples(model: &Extended) -> Instrument {
         }
     };
     let panel = Instrument::of_run(["samples", "Samples", help], chain_samples).with_options([SWEEPS]);
-    if model.classes > 0 { panel.with_options([CLASS]) } else { panel.with_data(of_data) }
+    if model.classes > 0 { panel.with_options([held_class(model.classes)]) } else { panel.with_data(of_data) }
 }
 
 pub fn weights() -> Instrument {
@@ -42,7 +44,7 @@ async fn chain_samples(snapshot: Snapshot<Extended>) -> Vec<Figure> {
     let (problem, learner) = (snapshot.problem(), snapshot.learner().await);
     let (model, data, held) = (&*problem.model, &*problem.data, snapshot.options.number("class"));
     let class_of = |chain: usize| {
-        if held.is_nan() { chain % model.classes } else { (held as usize).min(model.classes - 1) }
+        if held.is_nan() { chain % model.classes } else { held as usize }
     };
     let mut chains = States { units: vec![0.0; COUNT * model.width()], hidden: Vec::new() };
     for (chain, units) in chains.units.chunks_exact_mut(model.width()).enumerate() {

@@ -36,8 +36,10 @@ pub fn add(problem: &Problem<Extended>, all: &mut Vec<Instrument>) {
                 painting::fill_in().shown(data.is_pictures()),
                 answers::instrument(model).shown(!data.is_pictures()),
             ]);
-        } else if model.visible <= STRIP_COLUMNS {
-            all.push(painting::restore());
+        } else {
+            let has_ratings = !data.is_pictures() && answers::ratings(data).is_some();
+            all.extend(has_ratings.then(|| answers::instrument(model).shown(true)));
+            all.extend((model.visible <= STRIP_COLUMNS).then(|| painting::restore().shown(!has_ratings)));
         }
         all.push(features::samples(model).shown(data.is_pictures()));
     }

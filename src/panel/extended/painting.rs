@@ -105,6 +105,12 @@ fn centre(pixels: &mut [f32], (width, height): (usize, usize)) {
 async fn classes(snapshot: Snapshot<Extended>) -> Vec<Figure> {
     let (problem, learner) = (snapshot.problem(), snapshot.learner().await);
     let (mut state, pad) = picture(&snapshot, 0..0, &[("Ink", '1'), ("Erase", '0')]);
+    if problem.data.is_pictures() && state.units[..problem.model.visible].iter().all(|&pixel| pixel == 0.0) {
+        return vec![
+            pad,
+            Figure::message("Class", "The picture is blank. Draw on it to have it classified.", None),
+        ];
+    }
     if snapshot.options.flag("centre") && snapshot.painted(problem.model.visible).is_some() {
         centre(&mut state.units[..problem.model.visible], problem.data.image);
     }

@@ -169,6 +169,11 @@ impl Instrument {
         self
     }
 
+    pub fn drop_option(&mut self, key: &str) {
+        self.panel.options.retain(|option| option.path != key);
+        self.options.retain(|option| option.key != key);
+    }
+
     pub fn id(&self) -> &str {
         &self.panel.id
     }
@@ -180,10 +185,7 @@ impl Instrument {
     /// An option that this experiment's panel lacks is passed over, so that a view survives an edit.
     fn read(&self, query: &Query) -> Result<Options, Refusal> {
         let read = |option: &Setting| match query.options.get(option.key) {
-            Some(text) => Ok((
-                option.key,
-                read_checked(text, &option.kind, &format!("view.{}.{}", self.id(), option.key))?,
-            )),
+            Some(text) => Ok((option.key, read_checked(text, &option.kind, option.label)?)),
             None => Ok((option.key, default_of(option))),
         };
         let frame: u32 = query.options.get("frame").and_then(|text| text.parse().ok()).unwrap_or(0);

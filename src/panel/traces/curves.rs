@@ -1,11 +1,12 @@
 //! A measure over training: each run's mean, with a band over its repeats.
 
+use super::spread::{SPREAD, Spread};
 use crate::experiment::{AnyProblem, Measures, Results, Trace, TracePoint, troubles};
 use crate::panel::framework::{Instrument, Options};
 use crate::setting::{Choice, Kind, Setting, choice, setting};
 use crate::text::rounded;
 
-use crate::math::summary::{extent, mean, spread};
+use crate::math::summary::{mean, spread};
 use crate::plot::{Axis, Chart, Figure, Ink, Layer, Mark};
 
 const MAX_POINTS: usize = 500;
@@ -13,10 +14,11 @@ const MAX_SINGLE_REPEATS: usize = 20;
 
 const X_AXES: &[Choice] = &[choice("updates", "Updates", &[]), choice("sweeps", "Gibbs sweeps", &[])];
 
-pub const OPTIONS: [Setting; 2] = [
+pub const OPTIONS: [Setting; 3] = [
     setting("x", "Against", Kind::Choice(X_AXES), "Sweeps compare the rules at equal cost.")
         .default("\"updates\""),
-    setting("repeats", "Single repeats", Kind::Flag, "Draw each repeat in place of their range.")
+    SPREAD,
+    setting("repeats", "Single repeats", Kind::Flag, "Draw each repeat in place of their spread.")
         .default("false"),
 ];
 
@@ -45,6 +47,7 @@ pub struct Curves<'a> {
     measure: Measure,
     by_sweeps: bool,
     singly: bool,
+    spread: Spread,
     updates: u32,
 }
 
@@ -57,6 +60,7 @@ impl<'a> Curves<'a> {
             measure,
             by_sweeps: options.is("x", "sweeps"),
             singly: options.flag("repeats"),
+            spread: Spread::chosen(options),
             updates,
         };
         for (run, spec) in specs.iter().enumerate() {
@@ -112,7 +116,7 @@ impl<'a> Curves<'a> {
                     Layer::line(Ink::RunSolid(run), points).sized(1.0).faded(0.4)
                 }));
             } else if curve.traces.len() > 1 {
-                let range = |(_, x, values): &(usize, f64, Vec<f64>)| (*x, extent(values.iter().copied()));
+                let range = |(_, x, values): &(usize, f64, Vec<f64>)| (*x, self.spread.of(values));
                 let band = curve.points.iter().map(range).map(|(x, (low, high))| (x, low, high));
                 under.push(Layer::new(ink, Mark::Band(band.collect())).named(curve.label));
             }
@@ -151,6 +155,22 @@ impl<'a> Curves<'a> {
             .collect()
     }
 
+    /// What the bands or the thin lines are. It is empty for one repeat.
+    pub fn legend(&self) -> String {
+        match self.runs[0].traces.len() {
+            repeats if self.singly && repeats > MAX_SINGLE_REPEATS => {
+                format!("Thin lines are the first {MAX_SINGLE_REPEATS} repeats.")
+            }
+            repeats if self.singly && repeats > 1 => "Thin lines are single repeats.".into(),
+            repeats => self.spread.explained("bands", repeats),
+        }
+    }
+
+    /// Whether any run has been measured since its start.
+    pub fn have_begun(&self) -> bool {
+        self.runs.iter().flat_map(|curve| &curve.points).any(|&(index, ..)| index > 0)
+    }
+
     /// Where each run stands.
     pub fn describe(&self, show: fn(f64) -> String) -> String {
         let ends = self
@@ -178,7 +198,9 @@ pub fn plain_curves(words: [&'static str; 3], y: Axis, measure: Measure) -> Inst
     let answer = move |results: &Results, variant, update, options: &Options| {
         let curves = Curves::new(results, variant, measure, options);
         let description = format!("{} over training. {}", words[1], curves.describe(rounded));
-        vec![Figure::new(words[1], description, curves.chart(y.clone(), update))]
+        vec![
+            Figure::new(words[1], description, curves.chart(y.clone(), update)).with_caption(curves.legend()),
+        ]
     };
     Instrument::of_traces(words, answer).with_options(OPTIONS)
 }

@@ -20,8 +20,7 @@ const FULL_RANGE: Setting =
     setting("all", "Whole range", Kind::Flag, "Follow a collapsing run all the way down.").default("false");
 
 pub fn instrument(problem: &dyn AnyProblem) -> Instrument {
-    let help =
-        "The mean log-probability of the data: what every rule is trying to raise. A band spans the repeats.";
+    let help = "The mean log-probability of the data: what every rule is trying to raise.";
     Instrument::of_traces(["likelihood", "Log-likelihood", help], answer)
         .with_options(curves::OPTIONS)
         .with_options(problem.data().test.is_some().then_some(PART))
@@ -79,9 +78,10 @@ fn answer(results: &Results, variant: usize, update: u32, options: &Options) -> 
     outside.extend(ends.filter(|(_, end)| *end < low).map(|(label, end)| format!("{label} {}", nats(end))));
     let mut caption =
         Vec::from_iter((!outside.is_empty()).then(|| format!("Off the scale: {}.", outside.join("; "))));
+    caption.extend(Some(curves.legend()).filter(|legend| !legend.is_empty()));
     if estimated {
         chart.layers.extend(curves.error_bars());
-        caption.push("Bars are two standard errors. AIS tends to flatter a model.".into());
+        caption.push("Bars are two standard errors of the estimate. AIS tends to flatter a model.".into());
     }
     let title = format!(
         "{} log-likelihood{}",
@@ -103,6 +103,11 @@ fn frame(curves: &Curves, levels: &[(&str, f64)], full: bool) -> (f64, f64) {
     let (floor, ceiling) = extent(
         levels.iter().map(|(_, level)| *level).chain([start, highest].into_iter().filter(|x| x.is_finite())),
     );
+    if !curves.have_begun() && floor.is_finite() {
+        // One point gives no scale, so the axis shows the references, and a nat at least.
+        let margin = (0.04 * (ceiling - floor)).max(0.5 - (ceiling - floor) / 2.0);
+        return (floor - margin, ceiling + margin);
+    }
     let (floor, ceiling) = if ceiling - floor <= WIDEST_FRAME || !start.is_finite() {
         (floor, ceiling)
     } else {

@@ -2,7 +2,11 @@
 
 pub mod curves;
 mod likelihood;
+mod spread;
 mod sweep;
+mod sweep_axis;
+
+pub use spread::SPREAD;
 
 use super::framework::Instrument;
 use crate::experiment::AnyProblem;

@@ -15,7 +15,7 @@ use std::fs;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons");
 
-fn read(name: &str) -> Value {
+pub fn read(name: &str) -> Value {
     serde_json::from_str(&fs::read_to_string(format!("{FOLDER}/{name}/lesson.json")).unwrap()).unwrap()
 }
 

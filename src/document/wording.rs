@@ -1,0 +1,155 @@
+//! Settings, values and messages in the page's words. Key paths belong in files and links.
+
+use super::{Document, path};
+use crate::catalogue::EXPERIMENT;
+use crate::catalogue::models::ModelSpec;
+use crate::catalogue::rules::RuleSpec;
+use crate::catalogue::samplers::SamplerSpec;
+use crate::setting::{Kind, Setting, reachable};
+use crate::text::{clipped, counted, grouped, plain};
+use serde_json::Value;
+
+/// The sweep settings that are looked at to find what a run's names share.
+const MAX_NAMED_VARIANTS: usize = 5;
+
+pub struct Wording<'a> {
+    document: &'a Document,
+    runs: Vec<String>,
+}
+
+impl<'a> Wording<'a> {
+    pub fn of(document: &'a Document) -> Self {
+        let combinations = document.combinations();
+        let sampled = crate::math::summary::spread(combinations.len(), MAX_NAMED_VARIANTS)
+            .chain([combinations.len() - 1]);
+        let names =
+            |document: &Document| Vec::from_iter(document.spec.runs.iter().map(|run| run.label.clone()));
+        let mut all_names = Vec::new();
+        if document
+            .sweep_axes()
+            .iter()
+            .any(|(swept, _)| path::within(swept, "runs") || swept.ends_with("updates"))
+        {
+            all_names.extend(
+                sampled.filter_map(|variant| Some(names(&document.variant(&combinations[variant]).ok()?))),
+            );
+        } else {
+            all_names.push(names(document));
+        }
+        let count = document.spec.runs.len();
+        let name = |run: usize| common_name(run, all_names.iter().map(|names| names[run].as_str()).collect());
+        Self { document, runs: (0..count).map(name).collect() }
+    }
+
+    /// A name that is true in every setting of the sweep, such as `CD-k`.
+    pub fn run(&self, run: usize) -> String {
+        self.runs.get(run).cloned().unwrap_or_else(|| format!("Run {}", run + 1))
+    }
+
+    /// Such as `Hidden units`, or `Steps, k of PCD-1`.
+    pub fn name(&self, setting: &str) -> String {
+        let targets = self.document.targets(setting);
+        let first = targets.first().map_or(setting, String::as_str);
+        let Some(label) = self.document.setting_at(first).map(|setting| setting.label) else {
+            return clipped(setting);
+        };
+        let runs: Vec<String> =
+            targets.iter().filter_map(|target| Some(self.run(path::run_of(target)?.0))).collect();
+        let stage =
+            first.split_once(".then[").and_then(|(_, rest)| rest.split_once(']')?.0.parse::<usize>().ok());
+        let stage = stage.map(|stage| format!(", stage {}", stage + 2)).unwrap_or_default();
+        match first {
+            _ if path::in_every_run(setting).is_some() => format!("{label} of all runs"),
+            _ if !runs.is_empty() && first.ends_with(']') && !first.contains("].") => runs.concat(),
+            _ if !runs.is_empty() => format!("{label} of {}{stage}", runs.join(" and ")),
+            _ => label.into(),
+        }
+    }
+
+    pub fn value(&self, setting: &str, value: &Value) -> String {
+        let first = self.document.targets(setting).into_iter().next().unwrap_or_default();
+        let kind = self.document.setting_at(&first).map(|setting| setting.kind);
+        match (kind, value) {
+            (_, Value::Bool(on)) => if *on { "on" } else { "off" }.into(),
+            (Some(Kind::Numbers { depth, .. }), Value::Array(items)) => {
+                counted(items.len(), if depth == 1 { "number" } else { "row" })
+            }
+            (_, Value::Number(number)) if number.is_u64() && setting != "seed" => grouped(number),
+            (kind, _) => kind
+                .and_then(|kind| kind.chosen(value))
+                .map_or_else(|| clipped(&plain(value)), |choice| choice.label.into()),
+        }
+    }
+
+    /// One setting of the sweep.
+    pub fn combination(&self, combination: &[(String, Value)]) -> String {
+        let parts = combination
+            .iter()
+            .map(|(swept, value)| format!("{} = {}", self.name(swept), self.value(swept, value)));
+        parts.collect::<Vec<_>>().join("; ")
+    }
+
+    /// A message with each key path, and each model's key, replaced by its name.
+    pub fn reworded(&self, message: &str) -> String {
+        let reword = |word: &str| {
+            let core = word.trim_end_matches([',', ';', ':', '.']);
+            let is_path = core.contains(['.', '[']) && self.document.setting_at(core).is_some();
+            let model = ModelSpec::CHOICES.iter().find(|model| model.name == core && core.contains('-'));
+            match model {
+                _ if is_path => self.name(core) + &word[core.len()..],
+                Some(model) => model.label.to_owned() + &word[core.len()..],
+                None => word.into(),
+            }
+        };
+        message.split(' ').map(reword).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Keeps the parts, between commas, that all of a run's names share. A count that varies becomes `k`.
+fn common_name(run: usize, names: Vec<&str>) -> String {
+    let heads: Vec<&str> = names.iter().filter_map(|name| name.split(", ").next()).collect();
+    let stem = |head: &str| {
+        head.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '-').to_owned()
+    };
+    let head = match heads[..] {
+        [first, ..] if heads.iter().all(|head| *head == first) => first.into(),
+        [first, ..] if heads.iter().all(|head| stem(head) == stem(first)) => format!("{}-k", stem(first)),
+        _ => format!("Run {}", run + 1),
+    };
+    let is_shared = |part: &&str| names.iter().all(|name| name.split(", ").any(|other| other == *part));
+    let rest = names.first().into_iter().flat_map(|name| name.split(", ").skip(1)).filter(is_shared);
+    std::iter::once(head.as_str()).chain(rest).collect::<Vec<_>>().join(", ")
+}
+
+/// Whether a label speaks of a rule, a sampler or a number, and so turns false when its run changes.
+pub fn describes_settings(label: &str) -> bool {
+    let words = |text: &str| {
+        text.to_lowercase()
+            .split(|letter: char| !letter.is_alphabetic())
+            .map(String::from)
+            .collect::<Vec<_>>()
+    };
+    let choices = RuleSpec::CHOICES.iter().chain(SamplerSpec::CHOICES);
+    let own = words(label);
+    let is_named = choices.into_iter().any(|choice| words(choice.name).iter().all(|word| own.contains(word)));
+    is_named || label.contains(|letter: char| letter.is_numeric() || letter == '∞')
+}
+
+impl Document {
+    /// The setting at a path, under the choices that are made if it has several meanings.
+    pub fn setting_at(&self, setting: &str) -> Option<&'static Setting> {
+        let (mut members, mut values, mut found) = (EXPERIMENT, self.filled(), None);
+        for part in path::parts(setting) {
+            if path::is_index(part) {
+                values = part.parse().map_or(&Value::Null, |index: usize| &values[index]);
+                continue;
+            }
+            let chosen = members.iter().filter_map(|member| member.kind.chosen(&values[member.key]));
+            let mut candidates =
+                chosen.flat_map(|choice| reachable(choice.settings)).chain(reachable(members));
+            let member = candidates.find(|member| member.key == part)?;
+            (members, values, found) = (member.kind.members(), &values[part], Some(member));
+        }
+        found
+    }
+}

@@ -1,0 +1,110 @@
+//! What a view names that does not exist.
+
+use super::panels;
+use crate::catalogue::EXPERIMENT;
+use crate::document::{View, path};
+use crate::experiment::Lab;
+use crate::text::{clipped, counted, either};
+
+/// Every panel that some experiment has. Links name them, so none is ever renamed.
+pub const IDS: &[&str] = &[
+    "accuracy",
+    "ais",
+    "angle",
+    "answers",
+    "autocorrelation",
+    "bias",
+    "chains",
+    "classify",
+    "close-up",
+    "continuation",
+    "contrasts",
+    "data",
+    "density",
+    "dreams",
+    "expected-update",
+    "field",
+    "figures",
+    "fill-accuracy",
+    "fill-error",
+    "fill-in",
+    "forecast-error",
+    "free-energy",
+    "gap",
+    "hops",
+    "likelihood",
+    "mean",
+    "network",
+    "objective",
+    "operator",
+    "plate",
+    "probability",
+    "pseudo-likelihood",
+    "reconstruction",
+    "restore",
+    "samples",
+    "sd",
+    "slow-motion",
+    "steps",
+    "surface",
+    "swaps",
+    "sweep",
+    "tempering-bound",
+    "three-ways",
+    "trails",
+    "weight-size",
+    "weights",
+];
+
+/// Misspelt panels and controls. Those that only another model has are no fault, since the reader may switch to it.
+pub fn unknown_names(view: &View) -> Vec<String> {
+    let panels = view.panels.iter().flatten().filter(|id| !IDS.contains(&id.as_str()));
+    let is_setting = |control: &str| {
+        let keys = path::parts(control).filter(|part| !path::is_index(part)).count();
+        let along = path::settings_along(EXPERIMENT, control);
+        along.len() == keys && along.last().is_some_and(|setting| setting.kind.members().is_empty())
+    };
+    let controls = view.controls.iter().flatten().filter(|control| !is_setting(control));
+    let panels = panels.map(|id| format!("There is no panel called {}.", clipped(id)));
+    panels
+        .chain(controls.map(|control| format!("There is no setting called {}.", clipped(control))))
+        .collect()
+}
+
+/// Those, and what this experiment lacks.
+pub fn faults(lab: &Lab, view: &View) -> Vec<String> {
+    let (mut faults, spec, offered) = (unknown_names(view), lab.spec(), panels(lab));
+    if !faults.is_empty() {
+        faults
+            .push(format!("This experiment's panels are {}.", either(offered.iter().map(|panel| &panel.id))));
+    }
+    for control in view.controls.iter().flatten() {
+        if path::run_of(control).is_some_and(|(run, _)| run >= spec.runs.len()) {
+            faults.push(format!(
+                "{} names a run that the experiment lacks; runs count from 0.",
+                clipped(control)
+            ));
+        }
+    }
+    let counts = [
+        ("variant", view.variant, lab.variants().len(), "sweep setting"),
+        ("repeat", view.repeat, spec.repeats as usize, "repeat"),
+        ("run", view.run, spec.runs.len(), "run"),
+    ];
+    for (key, index, count, noun) in counts {
+        if let Some(index) = index.filter(|&index| index >= count) {
+            faults.push(format!(
+                "view.{key} is {index}, but the experiment has {}, counted from 0.",
+                counted(count, noun)
+            ));
+        }
+    }
+    for key in view.options.iter().flat_map(|options| options.keys()) {
+        let (id, option) = key.split_once('.').unwrap_or((key, ""));
+        let panel = offered.iter().find(|panel| panel.id == id);
+        if panel.map_or(!IDS.contains(&id), |panel| panel.options.iter().all(|known| known.path != option)) {
+            faults.push(format!("There is no option called {}.", clipped(key)));
+        }
+    }
+    faults
+}

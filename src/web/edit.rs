@@ -1,0 +1,39 @@
+//! Exports that edit an experiment whose data is at hand.
+
+use super::convert::{from_js, to_js};
+use super::lab::Lab;
+use crate::edit;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Editor(edit::Editor);
+
+#[wasm_bindgen]
+impl Editor {
+    #[wasm_bindgen(constructor)]
+    pub fn new(lab: &Lab) -> Self {
+        Self(edit::Editor::new(lab.0.clone()))
+    }
+
+    /// Gives the data that an experiment's `needs` names.
+    pub fn supply(&mut self, name: &str, bytes: Vec<u8>) {
+        self.0.supply(name, bytes);
+    }
+
+    /// Applies a list of `Edit`, given as JSON. `memory` is that of the last revision, or empty.
+    #[wasm_bindgen(unchecked_return_type = "Revision")]
+    pub fn revise(
+        &self,
+        edits: &str,
+        #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
+        memory: &str,
+    ) -> Result<JsValue, JsError> {
+        to_js(&self.0.revise(edits, &from_js(view)?, memory)?)
+    }
+
+    /// The choices of a control that cannot work, each with its reason.
+    #[wasm_bindgen(unchecked_return_type = "Record<string, string>")]
+    pub fn refusals(&self, path: &str) -> Result<JsValue, JsError> {
+        to_js(&self.0.refusals(path)?)
+    }
+}
