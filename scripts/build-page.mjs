@@ -13,7 +13,7 @@ import { root } from "./shell.mjs";
 
 const DIST = join(root, "dist");
 const NOTICE =
-  "/*! cd-playground (MIT). Includes Lit (BSD-3-Clause, Google LLC) and qrcode-generator (MIT, Kazuhiko Arase). */";
+  "/*! cd-playground (MIT). Includes Lit (BSD-3-Clause, Google LLC), idb-keyval (Apache-2.0, Jake Archibald) and qrcode-generator (MIT, Kazuhiko Arase). */";
 
 /**
  * A script that hands these gzipped bytes to the page.

@@ -1,9 +1,9 @@
 import { html, LitElement, type PropertyValues, unsafeCSS } from "lit";
 import { siteAddress } from "./engine/assets.ts";
-import type { View } from "./engine/core.ts";
+import { readView, type View } from "./engine/core.ts";
 import { AddressBar } from "./state/address.ts";
 import { FIRST_LESSON, findLesson } from "./state/lessons.ts";
-import { Store } from "./state/store.ts";
+import { type Snapshot, Store } from "./state/store.ts";
 import base from "./styles/base.css?inline";
 import controls from "./styles/controls.css?inline";
 import dialogs from "./styles/dialogs.css?inline";
@@ -11,11 +11,14 @@ import embed from "./styles/embed.css?inline";
 import page from "./styles/page.css?inline";
 import panels from "./styles/panels.css?inline";
 import settings from "./styles/settings.css?inline";
+import { keepUsedKeys, passPageKeys } from "./ui/keys.ts";
 import "./layouts/embed.ts";
 import "./layouts/page.ts";
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
+
+type ViewAttribute = "view" | "panels" | "controls";
 
 export interface PlaygroundEvents {
   "cd-progress": CustomEvent<{ update: number; updates: number }>;
@@ -35,7 +38,7 @@ export class Playground extends LitElement {
   static override styles = unsafeCSS([base, controls, panels, settings, page, embed, dialogs].join(""));
   static override properties = {
     experiment: { noAccessor: true },
-    view: { type: Object },
+    view: { noAccessor: true },
     panels: {},
     controls: {},
     mode: { reflect: true },
@@ -45,8 +48,6 @@ export class Playground extends LitElement {
     autoplay: { type: Boolean },
   };
 
-  /** Overrides what the link or lesson shows. */
-  declare view?: View;
   /** Panel ids, apart by spaces or commas. */
   declare panels?: string;
   /** Paths of the settings that a reader may change, apart by spaces or commas. */
@@ -61,18 +62,45 @@ export class Playground extends LitElement {
   declare autoplay?: boolean;
 
   #source = "";
+  /** Whether `#source` has yet to be opened. */
   #stale = true;
+  /** The `view` attribute or property, as JSON. */
+  #view = "";
+  /** The attributes that have been set and not yet applied. */
+  #changed = new Set<ViewAttribute>();
+  /** The keys of the view that the attributes last overrode. */
+  #overridden: string[] = [];
+  /** What was on show when the element left the document. */
+  #detached?: Snapshot;
   #store?: Store;
   #connection?: AbortController;
 
   /** Set it to JSON, an object, a link or a lesson's name. It reads as the current experiment, in JSON. */
   get experiment(): string {
-    return (!this.#stale && this.#store?.study?.opened.experiment) || this.#source;
+    const current = this.#store?.study?.opened.experiment ?? this.#detached?.experiment;
+    return (!this.#stale && current) || this.#source;
   }
 
   set experiment(value: string | object | null) {
     this.#source = typeof value === "string" ? value : value ? JSON.stringify(value) : "";
     this.#stale = true;
+    this.requestUpdate();
+  }
+
+  /** Set it to override what the link or lesson shows. It reads as all that is on show. */
+  get view(): View | undefined {
+    const isCurrent = this.#store?.study && !this.#stale && !this.#changed.has("view");
+    const text = isCurrent ? JSON.stringify(this.#store?.currentView) : this.#view;
+    try {
+      return text ? JSON.parse(text) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  set view(value: View | string | null | undefined) {
+    this.#view = typeof value === "string" ? value : value ? JSON.stringify(value) : "";
+    this.#changed.add("view");
     this.requestUpdate();
   }
 
@@ -97,7 +125,8 @@ export class Playground extends LitElement {
 
   /** The address of this experiment in the full playground. */
   get link(): string {
-    return `${this.#home}#${this.#store?.fragment() ?? ""}`;
+    const store = this.#store;
+    return `${this.#home}#${store?.study?.links.fragment(store.currentView) ?? ""}`;
   }
 
   play(): Promise<void> {
@@ -130,31 +159,19 @@ export class Playground extends LitElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
+    if (this.#store) return;
     this.#connection = new AbortController();
     const { signal } = this.#connection;
-    const follow = (fragment: string) =>
-      store.open(fragment || this.#source || FIRST_LESSON, this.#overrides(fragment));
-    const address = this.mode ? new AddressBar(() => store.fragment(), follow, signal) : undefined;
-    const store: Store = new Store({
-      redraw: () => this.requestUpdate(),
-      emit: (name, detail) => this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true })),
-      autoplay: () => (this.autoplay || this.mode === "page") && !prefersStill.matches,
-      // An offline page has a home too, but must fetch nothing from it.
-      dataHome: () =>
-        this.mode === "page" ? undefined : this.home && new URL(this.home, document.baseURI).href,
-      moved: (undoable) => {
-        if (this.mode !== "page") return;
-        address?.update(undoable);
-        const title = store.study?.opened.title || findLesson(store.view.lesson)?.title;
-        document.title = title ? `${title} · CD Playground` : "CD Playground";
-      },
-    });
+    const store = this.#createStore(signal);
     store.speed = this.speed || 1;
     this.#store = store;
-    this.#stale = true;
+    if (this.#detached && !this.#stale) store.restore(this.#detached);
+    else this.#stale = true;
     this.requestUpdate();
 
     prefersDark.addEventListener("change", () => this.requestUpdate(), { signal });
+    keepUsedKeys(this.renderRoot, signal);
+    if (this.mode === "frame") passPageKeys(this.renderRoot, signal);
     if (this.mode === "page") return;
     const watcher = new IntersectionObserver((entries) => store.suspend(!entries.at(-1)?.isIntersecting));
     store.suspend(true);
@@ -164,23 +181,30 @@ export class Playground extends LitElement {
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    // Slide shows move their slides about; the reader's edits should survive that.
-    if (!this.#stale && this.#store?.study) this.#source = this.#store.fragment();
-    this.#connection?.abort();
-    this.#store?.close();
-    this.#store = undefined;
+    // Slide shows move their slides about, and an element that is put straight back should go on training.
+    queueMicrotask(() => {
+      if (this.isConnected || !this.#store) return;
+      this.#detached = this.#store.snapshot ?? this.#detached;
+      this.#connection?.abort();
+      this.#store.close();
+      this.#store = undefined;
+    });
   }
 
   protected override willUpdate(changed: PropertyValues): void {
+    for (const name of ["panels", "controls"] as const) if (changed.has(name)) this.#changed.add(name);
     const store = this.#store;
     if (!store) return;
     if (changed.has("speed")) store.speed = this.speed && this.speed > 0 ? this.speed : 1;
+    const attributes = this.#changed;
+    this.#changed = new Set();
     if (this.#stale) {
       this.#stale = false;
-      const fragment = this.mode && !this.hasUpdated ? location.hash.slice(1) : "";
-      store.open(fragment || this.#source || FIRST_LESSON, this.#overrides(fragment));
-    } else if (["view", "panels", "controls"].some((name) => changed.has(name))) {
-      store.settled.then(() => store.setView(this.#overrides("")));
+      this.#detached = undefined;
+      this.#open(store, this.mode && !this.hasUpdated ? location.hash.slice(1) : "");
+    } else if (attributes.size > 0) {
+      // Without an experiment there is nothing to change, and its refusal must stay on show.
+      store.settled.then(() => store.study && store.change(undefined, () => this.#apply(store, attributes)));
     }
   }
 
@@ -201,19 +225,71 @@ export class Playground extends LitElement {
     return siteAddress.startsWith("file:") ? `${siteAddress}index.html` : siteAddress;
   }
 
+  #createStore(signal: AbortSignal): Store {
+    const follow = (fragment: string, isEdit: boolean) =>
+      isEdit && fragment ? store.revisit(fragment) : this.#open(store, fragment);
+    const fragment = () => store.study?.links.address(store.currentView) ?? "";
+    const address = this.mode ? new AddressBar(fragment, follow, signal) : undefined;
+    const store: Store = new Store({
+      redraw: () => this.requestUpdate(),
+      emit: (name, detail) => this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true })),
+      autoplay: () => (this.autoplay || this.mode === "page") && !prefersStill.matches,
+      // An offline page has a home too, but must fetch nothing from it.
+      dataHome: () =>
+        this.mode === "page" ? undefined : this.home && new URL(this.home, document.baseURI).href,
+      leaving: () => address?.flush(),
+      moved: (step) => {
+        if (this.mode !== "page") return;
+        if (step) address?.push(step);
+        else address?.update();
+        const title = store.study?.opened.title || findLesson(store.view.lesson)?.title;
+        document.title = title ? `${title} · CD Playground` : "CD Playground";
+      },
+    });
+    return store;
+  }
+
   /** Attributes do not override a link in the address bar. */
-  #overrides(fragment: string): View {
-    if (fragment) return {};
-    const view = { ...this.view };
-    for (const name of ["panels", "controls"] as const) {
-      const list = this[name]?.split(/[\s,]+/).filter(Boolean);
-      if (list) view[name] = list;
-    }
+  #open(store: Store, fragment: string): Promise<unknown> {
+    return fragment
+      ? store.open(fragment)
+      : store.open(this.#source || FIRST_LESSON, () => this.#overrides(store));
+  }
+
+  /** What the attributes say. A malformed `view` is reported and passed over. */
+  #overrides(store: Store): View {
+    const read = (json: string): View => {
+      try {
+        return Object.fromEntries(Object.entries(readView(json)).filter(([, value]) => value !== undefined));
+      } catch (error) {
+        store.report(error);
+        return {};
+      }
+    };
+    const [panels, controls] = [this.panels, this.controls].map((list) =>
+      list?.split(/[\s,]+/).filter(Boolean),
+    );
+    const view = { ...read(this.#view.trim() || "{}"), ...read(JSON.stringify({ panels, controls })) };
+    this.#overridden = Object.keys(view);
     return view;
+  }
+
+  /** What an attribute no longer says returns to what the link or lesson said. */
+  #apply(store: Store, attributes: Set<ViewAttribute>): void {
+    const before = this.#overridden;
+    const overrides = this.#overrides(store);
+    const keys = attributes.has("view") ? [...before, ...this.#overridden, "variant", "repeat", "run"] : [];
+    const wanted: Record<string, unknown> = { ...store.origin.view, at: undefined, ...overrides };
+    const named = [...keys, ...attributes].filter((key) => key !== "view");
+    const change = Object.fromEntries(named.map((key) => [key, wanted[key]]));
+    store.setView(change);
+    store.reportFaults(change);
   }
 
   async #whenReady(action: (store: Store) => unknown): Promise<void> {
     await this.updateComplete;
+    await this.#store?.settled;
+    // An attribute's change joins the queue only once the experiment has opened.
     await this.#store?.settled;
     if (this.#store) await action(this.#store);
     await this.#store?.settled;

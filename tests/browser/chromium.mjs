@@ -1,7 +1,11 @@
 // One Chromium and one server for the test file that imports this.
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after } from "node:test";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { CHROMIUM_FLAGS, findBrowser } from "../../scripts/browsers.mjs";
 import { fragmentOf, serve } from "./site.mjs";
@@ -87,9 +91,10 @@ export async function type(frame, path, text) {
   await box.press("Enter");
 }
 
+/** The saved file's bytes, with its name as `fileName`. */
 export async function download(page, name) {
   const [saved] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return readFile(await saved.path());
+  return Object.assign(await readFile(await saved.path()), { fileName: saved.suggestedFilename() });
 }
 
 export async function upload(page, label, name, contents) {
@@ -111,4 +116,27 @@ export async function drag(page, ...places) {
     if (index === 0) await page.mouse.down();
   }
   await page.mouse.up();
+}
+
+export async function viewOf(frame) {
+  await on(frame, (playground) => playground.ready);
+  return on(frame, (playground) => playground.view);
+}
+
+export async function choose(frame, path, value) {
+  await frame.locator(`[name="${path}"]`).selectOption(value);
+  await idle(frame);
+}
+
+export async function openLesson(t, name, options) {
+  const page = await visit(t, `${site.url}#${name}`, options);
+  await idle(page);
+  return page;
+}
+
+export async function openOffline(t, html) {
+  const folder = mkdtempSync(join(tmpdir(), "cd-playground-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "page.html"), html);
+  return visit(t, pathToFileURL(join(folder, "page.html")).href, { offline: true });
 }

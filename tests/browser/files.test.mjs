@@ -1,9 +1,6 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import {
   button,
   download,
@@ -11,12 +8,13 @@ import {
   idle,
   on,
   openExperiment,
+  openOffline,
   site,
   trainToEnd,
   upload,
   visit,
 } from "./chromium.mjs";
-import { core, fingerprintInNode, SMALL } from "./site.mjs";
+import { core, fingerprintInNode, largeTable, SMALL } from "./site.mjs";
 
 const expected = fingerprintInNode(SMALL);
 const MARKUP = '</script><img src=x onerror="self.injected=1">';
@@ -26,23 +24,6 @@ const ONE_RUN = {
   training: { updates: 20, rate: 0.1, batch: 2 },
   runs: [{ rule: "cd" }],
 };
-
-async function openOffline(t, html) {
-  const folder = mkdtempSync(join(tmpdir(), "cd-playground-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, "page.html"), html);
-  return visit(t, pathToFileURL(join(folder, "page.html")).href, { offline: true });
-}
-
-/** Too varied to be packed into a link. */
-function largeTable() {
-  let state = 1;
-  const bit = () => {
-    state = (state * 48271) % 2147483647;
-    return Number(state > 2 ** 30);
-  };
-  return Array.from({ length: 3000 }, () => Array.from({ length: 100 }, bit).join(",")).join("\n");
-}
 
 test("a shared link lands on the same moment and confirms the result, or says that it differs", async (t) => {
   const page = await openExperiment(t, SMALL, {}, { permissions: ["clipboard-read", "clipboard-write"] });

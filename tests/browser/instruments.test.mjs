@@ -73,7 +73,7 @@ test("a bad option is refused in its panel, and a slider's arrow keys move by on
     panels: ["slow-motion"],
     options: { "slow-motion.step": "99" },
   });
-  assert.match(await page.locator(".message").innerText(), /step is 99/);
+  assert.match(await page.locator(".message").innerText(), /Step is 99/);
   await page.getByRole("slider", { name: "Step" }).press("ArrowLeft");
   await page
     .getByText(/step 6 of 7/)

@@ -139,7 +139,7 @@ test("three hundred slider moves in five seconds leave the right address and res
 test("a bad value is refused beside its control, and the experiment is kept", async (t) => {
   const page = await openExperiment(t, SMALL);
   await type(page, "model.hidden", "-3");
-  assert.match(await page.getByRole("alert").innerText(), /model\.hidden.*4,096/);
+  assert.match(await page.getByRole("alert").innerText(), /Hidden units.*4,096/);
   assert.equal((await experimentOf(page)).model.hidden, 5);
   await type(page, "model.hidden", "5");
   await page.getByRole("alert").waitFor({ state: "detached" });

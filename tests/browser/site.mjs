@@ -83,3 +83,26 @@ export function attribute(text) {
 export function element(experiment, attributes = "") {
   return `<cd-playground experiment="${attribute(JSON.stringify(experiment))}" ${attributes}></cd-playground>`;
 }
+
+/** Too varied to be packed into a link. */
+export function largeTable() {
+  const random = seededRandom(1);
+  const bit = () => Number(random() > 0.5);
+  return Array.from({ length: 3000 }, () => Array.from({ length: 100 }, bit).join(",")).join("\n");
+}
+
+/** Numbers from 0 up to 1, the same for each seed. */
+export function seededRandom(seed) {
+  let state = seed;
+  return () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+}
+
+export const POINTS = {
+  data: { rows: [[-1], [0], [1.5]] },
+  model: { kind: "gaussian" },
+  training: { updates: 50, rate: 0.1 },
+  runs: [{ rule: "cd" }],
+};

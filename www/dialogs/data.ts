@@ -6,8 +6,7 @@ import { define, field } from "../ui/element.ts";
 import "../ui/plot.ts";
 import { DialogPart } from "./dialog.ts";
 import { chooseFile, readBytes } from "./files.ts";
-import type { Drawing } from "./sketch.ts";
-import "./sketch.ts";
+import { type Drawing, drawingIn } from "./sketch.ts";
 
 const WAYS = { file: "From a file", paste: "Paste", draw: "Draw" };
 
@@ -29,7 +28,11 @@ class OwnData extends DialogPart {
     this.forget();
   }
 
+  private drawing?: Drawing;
+
   protected override willUpdate(changed: PropertyValues): void {
+    const { study } = this.context.store;
+    if (!this.hasUpdated && study) this.drawing = drawingIn(study.opened.experiment);
     if (changed.has("file") && this.file && this.file !== this.taken) this.take(this.file);
   }
 
@@ -83,7 +86,7 @@ class OwnData extends DialogPart {
   }
 
   protected override render(): unknown {
-    const way = this.way ?? "file";
+    const way = this.way ?? (this.drawing ? "draw" : "file");
     const useDrawing = ({ pixels, width, height }: Drawing) =>
       this.attempt(() => this.apply((experiment) => drawnEdits(experiment, pixels, width, height)));
     const tab = (name: keyof typeof WAYS) =>
@@ -106,7 +109,7 @@ class OwnData extends DialogPart {
               spellcheck="false" @input=${(event: Event) => this.paste(field(event).value)}></textarea>`
           : nothing
       }
-      <cd-sketch ?hidden=${way !== "draw"} .use=${useDrawing}></cd-sketch>
+      <cd-sketch ?hidden=${way !== "draw"} .from=${this.drawing} .use=${useDrawing}></cd-sketch>
       ${this.renderError()} ${this.renderRead()}
       <p class="aside">Your data stays in this browser, unless you share a link or a file that holds it.</p>`;
   }

@@ -32,8 +32,10 @@ export class DialogPart extends ContextPart {
       this.copied = text;
     } catch {
       // Frames and plain http have no clipboard API, but still copy a selection.
+      const focused = this.querySelector<HTMLElement>(":focus");
       this.querySelector<HTMLTextAreaElement>("textarea[readonly]")?.select();
       if (document.execCommand("copy")) this.copied = text;
+      focused?.focus();
     }
   }
 

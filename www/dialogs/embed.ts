@@ -1,8 +1,11 @@
 import { html, nothing, type PropertyValues } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import type { View } from "../engine/core.ts";
 import { titleOf } from "../ui/downloads.ts";
 import { define } from "../ui/element.ts";
 import { allControls } from "../ui/settings.ts";
-import { checkbox, DialogPart, reachWarning } from "./dialog.ts";
+import { checkbox, reachWarning } from "./dialog.ts";
+import { SharingPart } from "./sharing.ts";
 import { SNIPPETS } from "./snippets.ts";
 
 const HEIGHT = 450;
@@ -11,46 +14,82 @@ function toggled(list: string[], item: string, on: boolean): string[] {
   return on ? [...list, item] : list.filter((other) => other !== item);
 }
 
-class Embedder extends DialogPart {
+class Embedder extends SharingPart {
   static override properties = {
     panels: { state: true },
     controls: { state: true },
     format: { state: true },
+    previews: { state: true },
+    departed: { state: true },
   };
   declare panels: string[];
   declare controls: string[];
   declare format: number;
-  private fragment = "";
-  private source = "";
+  /** How often the preview has been made anew. */
+  declare previews: number;
+  /** Whether the preview has been edited, so that it no longer shows what the snippet gives. */
+  declare departed?: boolean;
+
+  private get view(): View {
+    const controls = this.controls.length > 0 ? this.controls : undefined;
+    return { ...this.context.store.view, at: this.at, fingerprint: undefined, panels: this.panels, controls };
+  }
 
   protected override willUpdate(changed: PropertyValues): void {
+    super.willUpdate(changed);
     const { store } = this.context;
-    const view = { ...store.view, at: undefined, fingerprint: undefined };
     if (!this.hasUpdated) {
-      this.panels = store.panels.slice(0, 3).map((panel) => panel.id);
+      this.panels = store.panels.map((panel) => panel.id);
       this.controls = store.view.controls ?? [];
-      this.format = 0;
-      this.source = store.fragment(view);
+      this.format = this.previews = 0;
     }
-    if (changed.has("panels") || changed.has("controls")) {
-      const controls = this.controls.length > 0 ? this.controls : undefined;
-      this.fragment = store.fragment({ ...view, panels: this.panels, controls });
-    }
+    if (["panels", "controls", "at"].some((name) => changed.has(name))) this.restorePreview();
+  }
+
+  private restorePreview(): void {
+    this.previews++;
+    this.departed = false;
+  }
+
+  private renderPreview(experiment: string): unknown {
+    const { home, dark } = this.context;
+    const edited = (event: Event) => {
+      const preview = event.currentTarget as HTMLElementTagNameMap["cd-playground"];
+      // A slider passes its value on a moment later.
+      setTimeout(async () => {
+        await preview.ready;
+        const settings = ({ at, ...view }: View = {}) => JSON.stringify(Object.entries(view).sort());
+        const isSame = settings(preview.view) === settings(JSON.parse(JSON.stringify(this.view)));
+        if (preview.isConnected) this.departed = preview.experiment !== experiment || !isSame;
+      }, 200);
+    };
+    const preview = html`<cd-playground experiment=${experiment} view=${JSON.stringify(this.view)} home=${home}
+      theme=${dark ? "dark" : "light"} @input=${edited} @click=${edited} @focusout=${edited}></cd-playground>`;
+    return html`${keyed(this.previews, preview)}
+      <p class="aside">This preview is for trying things as a student would. What you change in it is not in the snippet.</p>
+      ${
+        this.departed
+          ? html`<p class="banner" role="status"><span>The preview now differs from the snippet. To embed other settings, change them on the page.</span>
+              ${this.button("Restore the preview", () => this.restorePreview())}</p>`
+          : nothing
+      }`;
   }
 
   protected override render(): unknown {
-    const { store, home, dark } = this.context;
+    const { store, home } = this.context;
     if (!store.study) return undefined;
-    const { about, sections, opened } = store.study;
+    const { about, sections, opened, links } = store.study;
+    const { view } = this;
+    if (links.tooLong) return html`<div>${this.renderOmissions("snippet", view)}${this.renderError()}</div>`;
     const site = /^(https?|file):/.test(home) ? new URL(".", home).href : "";
     const snippet = SNIPPETS[this.format].write({
       site,
-      fragment: this.fragment,
+      fragment: links.fragment(view),
       title: titleOf(store),
       height: HEIGHT,
     });
     const controls = allControls(sections).filter(
-      ({ control }) => !["fixed", "text"].includes(control.input.type),
+      ({ control }) => !["fixed", "text"].includes(control.input.type) && !control.unused,
     );
     const offer = (rare: boolean) =>
       controls
@@ -78,8 +117,7 @@ class Embedder extends DialogPart {
         </fieldset>
       </div>
       <div class="outcome">
-        <cd-playground experiment=${this.source} panels=${this.panels.join(" ")} controls=${this.controls.join(" ")}
-          home=${home} theme=${dark ? "dark" : "light"}></cd-playground>
+        ${this.renderPreview(opened.experiment)}
         <div class="tabs" role="group" aria-label="Where it goes">
           ${SNIPPETS.map(
             ({ name }, index) =>
@@ -88,8 +126,9 @@ class Embedder extends DialogPart {
               }}>${name}</button>`,
           )}
         </div>
+        ${this.renderUpdateChoice()}
         ${this.renderCopyable("Snippet", snippet)} ${reachWarning(home)}
-        ${opened.needs && opened.needs.kind !== "bundled" ? html`<p class="banner">Your data is not in the snippet, so students will be asked for the same file.</p>` : nothing}
+        ${this.renderOmissions("snippet", view)} ${this.renderError()}
       </div>`;
   }
 }

@@ -1,5 +1,5 @@
 import { html } from "lit";
-import { saveExperiment, saveModel, savePage, savePanel, saveTraces } from "../ui/downloads.ts";
+import { momentOf, saveExperiment, saveModel, savePage, savePanel, saveTraces } from "../ui/downloads.ts";
 import { count, define } from "../ui/element.ts";
 import { swatch } from "../ui/icons.ts";
 import { DialogPart } from "./dialog.ts";
@@ -13,12 +13,12 @@ class Export extends DialogPart {
   protected override render(): unknown {
     const { store, home, dark } = this.context;
     if (!store.study) return undefined;
-    const { about, session } = store.study;
     const bring = (file: File) => {
       this.done();
       importFile(store, file);
     };
-    return html`<h3>Plots on show</h3>
+    return html`<p>${momentOf(store, true).words} File names count runs and repeats from 0, as the CSV does.</p>
+      <h3>Plots on show</h3>
       ${store.panels.map((panel) =>
         row(
           panel.title,
@@ -26,18 +26,16 @@ class Export extends DialogPart {
           this.button("PNG", () => savePanel(store, panel, "png"), `${panel.title} as PNG`),
         ),
       )}
-      <h3>Models of repeat ${store.focus.repeat + 1}, as far as they have trained</h3>
-      ${about.runs.map((label, run) => {
-        const { update } = session.tasks[session.taskOf(store.focus.variant, run, store.focus.repeat)];
-        const name = html`${swatch(run, dark)} ${label} <span class="aside">at update ${count(Math.max(update, 0))}</span>`;
-        return row(
-          name,
+      <h3>Models</h3>
+      ${store.runNames.map((label, run) =>
+        row(
+          html`${swatch(run, dark)} ${label}`,
           this.button(".npz", () => saveModel(store, run), `${label} as .npz`),
-        );
-      })}
+        ),
+      )}
       <h3>The experiment</h3>
       ${row(
-        "Traces of every run and repeat",
+        `Traces of every run and repeat, up to update ${count(store.study.player.shown)}`,
         this.button("CSV", () => saveTraces(store), "Traces as CSV"),
       )}
       ${row(

@@ -1,9 +1,10 @@
-import { html, nothing } from "lit";
+import { html, nothing, type PropertyValues } from "lit";
 import { guard } from "lit/directives/guard.js";
 import qrcode from "qrcode-generator";
-import { saveExperiment, savePage } from "../ui/downloads.ts";
+import { saveExperiment } from "../ui/downloads.ts";
 import { count, define } from "../ui/element.ts";
-import { checkbox, DialogPart, reachWarning } from "./dialog.ts";
+import { checkbox, reachWarning } from "./dialog.ts";
+import { SharingPart } from "./sharing.ts";
 
 /** Some mail and chat tools cut longer links. */
 const SAFE_LENGTH = 2000;
@@ -26,49 +27,48 @@ function qrPicture(text: string): unknown {
   </svg>`;
 }
 
-class Share extends DialogPart {
+class Share extends SharingPart {
   static override properties = {
-    at: { state: true },
     withFingerprint: { state: true },
     enlarged: { state: true },
   };
-  declare at?: number;
   declare withFingerprint?: boolean;
   declare enlarged?: boolean;
 
-  private made = { key: [] as unknown[], link: "" };
+  private hasCopied = false;
 
   private get view() {
     const { store } = this.context;
     return { ...store.view, at: this.at, fingerprint: this.withFingerprint ? store.fingerprint : undefined };
   }
 
-  /** Packing own data into a link is too slow to repeat for every frame of training. */
   private get link(): string {
     const { store, home } = this.context;
-    const key = [store.study, store.view, this.at, this.view.fingerprint];
-    if (key.some((part, index) => part !== this.made.key[index]))
-      this.made = { key, link: `${home}#${store.fragment(this.view)}` };
-    return this.made.link;
+    return `${home}#${store.study?.links.fragment(this.view)}`;
   }
 
-  protected override firstUpdated(): void {
+  protected override updated(changed: PropertyValues): void {
+    // The link is copied when the dialog opens, and again whenever a box changes it.
+    const isNew = !this.hasCopied;
+    if (
+      this.context.store.study?.links.tooLong ||
+      !(isNew || changed.has("at") || changed.has("withFingerprint"))
+    )
+      return;
+    this.hasCopied = true;
     // The dialog must be open before a selection in it can be copied.
     requestAnimationFrame(() => this.copy(this.link));
   }
 
   protected override render(): unknown {
     const { store, home } = this.context;
+    if (store.study?.links.tooLong) return [this.renderOmissions("link", this.view), this.renderError()];
     const { link } = this;
-    const shown = store.study?.player.shown ?? 0;
-    const needs = store.study?.opened.needs;
     const fingerprint = store.fingerprint;
     const check = `Have the reader's page confirm the result (${fingerprint ?? "once training has ended"})`;
     return html`<p>The link holds the whole experiment, and replays it bit for bit.</p>
       ${this.renderCopyable("Link", link)}
-      ${checkbox(`Open at update ${count(this.at ?? shown)}`, this.at !== undefined, (on) => {
-        this.at = on ? shown : undefined;
-      })}
+      ${this.renderUpdateChoice()}
       ${checkbox(
         check,
         Boolean(this.withFingerprint),
@@ -84,12 +84,7 @@ class Share extends DialogPart {
               those over ${count(SAFE_LENGTH)}.</span>${this.button("Save as a file", () => saveExperiment(store))}</p>`
           : nothing
       }
-      ${
-        needs && needs.kind !== "bundled"
-          ? html`<p class="banner"><span>Your data is not in the link, so readers will be asked for the same file.</span>
-              ${this.button("Download as one file", () => savePage(store, home, this.view))}</p>`
-          : nothing
-      }
+      ${this.renderOmissions("link", this.view)}
       ${this.renderError()}
       <button class="qr-frame" aria-pressed=${Boolean(this.enlarged)} @click=${() => {
         this.enlarged = !this.enlarged;

@@ -1,6 +1,6 @@
 // A grid on which to draw patterns, by pointer or keyboard.
 import { html } from "lit";
-import { define, Part } from "../ui/element.ts";
+import { define, Part, singleClick } from "../ui/element.ts";
 import { picker } from "../ui/transport.ts";
 
 export interface Drawing {
@@ -10,7 +10,9 @@ export interface Drawing {
   height: number;
 }
 
-const SIDES = Array.from({ length: 16 }, (_, index) => String(index + 1));
+const MAX_SIDE = 16;
+const MAX_PATTERNS = 200;
+const SIDES = Array.from({ length: MAX_SIDE }, (_, index) => String(index + 1));
 const MOVES: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -21,6 +23,16 @@ const MOVES: Record<string, [number, number]> = {
 /** The cells that are on, as "column,row", so that resizing the grid loses nothing. */
 type Pattern = Set<string>;
 
+/** The experiment's own rows, if they are images that the grid can edit. */
+export function drawingIn(experiment: string): Drawing | undefined {
+  const { rows, width, labels }: { rows?: unknown[][]; width?: number; labels?: unknown } =
+    JSON.parse(experiment).data;
+  if (!rows || !width || labels || rows.length > MAX_PATTERNS) return undefined;
+  const [cells, height] = [rows.flat(), rows[0].length / width];
+  if (Math.max(width, height) > MAX_SIDE || cells.some((cell) => cell !== 0 && cell !== 1)) return undefined;
+  return Number.isInteger(height) ? { pixels: Uint8Array.from(cells, Number), width, height } : undefined;
+}
+
 class Sketch extends Part {
   use: (drawing: Drawing) => void = () => {};
   private width = 5;
@@ -28,8 +40,30 @@ class Sketch extends Part {
   private patterns: Pattern[] = [new Set()];
   private current = 0;
   private cursor = "0,0";
-  /** What a drag paints. */
-  private ink = true;
+  /** What the stroke in progress paints. */
+  private ink?: boolean;
+  /** The drawing to start from. */
+  from?: Drawing;
+
+  protected override willUpdate(): void {
+    if (this.hasUpdated || !this.from) return;
+    const { pixels, width, height } = this.from;
+    Object.assign(this, { width, height });
+    const { cells } = this;
+    this.patterns = Array.from(
+      { length: pixels.length / cells.length },
+      (_, pattern) => new Set(cells.filter((_, at) => pixels[pattern * cells.length + at])),
+    );
+  }
+
+  /** A finger's events all go to the cell where it landed, so the cell is found by position. */
+  private point(event: PointerEvent): void {
+    const under = (this.getRootNode() as ShadowRoot).elementFromPoint(event.clientX, event.clientY);
+    const cell = under?.getAttribute("data-cell");
+    if (event.buttons !== 1) this.ink = undefined;
+    else if (cell && event.type === "pointerdown") this.ink = !this.patterns[this.current].has(cell);
+    if (cell && this.ink !== undefined) this.paint(cell, this.ink);
+  }
 
   private get cells(): string[] {
     return Array.from(
@@ -45,7 +79,6 @@ class Sketch extends Part {
 
   private paint(cell: string, on: boolean): void {
     this.patterns[this.current][on ? "add" : "delete"](cell);
-    this.ink = on;
     this.cursor = cell;
     this.requestUpdate();
   }
@@ -69,14 +102,8 @@ class Sketch extends Part {
   private renderCell(cell: string): unknown {
     const on = this.patterns[this.current].has(cell);
     const [column, row] = cell.split(",").map(Number);
-    const start = (event: PointerEvent) => {
-      // A touch is otherwise held by the cell where it began.
-      (event.target as Element).releasePointerCapture(event.pointerId);
-      this.paint(cell, !on);
-    };
     return html`<button data-cell=${cell} aria-label="Row ${row + 1}, column ${column + 1}" aria-pressed=${on}
-      tabindex=${cell === this.cursor ? 0 : -1} @pointerdown=${start}
-      @pointerenter=${(event: PointerEvent) => event.buttons === 1 && this.paint(cell, this.ink)}
+      tabindex=${cell === this.cursor ? 0 : -1}
       @click=${(event: MouseEvent) => event.detail === 0 && this.paint(cell, !on)}
       @focus=${() => this.alter(() => Object.assign(this, { cursor: cell }))}></button>`;
   }
@@ -98,6 +125,7 @@ class Sketch extends Part {
       cells.map((cell) => (pattern.has(cell) ? `M${cell}h1v1h-1z` : "")).join("");
     return html`<div class="tools inline">${side("Width", "width")}${side("Height", "height")}</div>
       <div class="pad" role="group" aria-label="Pattern ${this.current + 1}" @keydown=${this.press}
+        @pointerdown=${this.point} @pointermove=${this.point}
         .style=${`--across:${width};--cell:${Math.min(44, 288 / Math.max(width, height))}px`}>
         ${cells.map((cell) => this.renderCell(cell))}
       </div>
@@ -115,7 +143,7 @@ class Sketch extends Part {
       <div class="row">
         <button @click=${() => add(new Set())}>New pattern</button>
         <button @click=${() => add(new Set(patterns[this.current]))}>Copy</button>
-        <button ?disabled=${patterns.length === 1} @click=${remove}>Remove</button>
+        <button ?disabled=${patterns.length === 1} @click=${singleClick(remove)}>Remove</button>
         <span></span>
         <button class="primary" @click=${this.finish}>Use ${patterns.length === 1 ? "this pattern" : `these ${patterns.length} patterns`}</button>
       </div>`;

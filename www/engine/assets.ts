@@ -1,6 +1,7 @@
 // The WebAssembly module and the data sets. Both travel inside scripts, which no host or sandbox blocks.
 import { moduleName } from "virtual:assets";
 import { instantiate, type Opened } from "./core.ts";
+import { recall } from "./storage.ts";
 
 declare global {
   /** The module and the data sets that have arrived, by name: gzipped, in base64. */
@@ -94,7 +95,7 @@ export function loadCore(): Promise<WebAssembly.Module> {
 const bundled = new Map<string, Promise<Uint8Array>>();
 const ownFiles = new Map<string, Uint8Array>();
 
-/** Holds a user's file, in memory only, under the name by which experiments ask for it. */
+/** Holds a user's file under the name by which experiments ask for it. */
 export function keepFile(name: string, bytes: Uint8Array): void {
   ownFiles.set(name, bytes);
 }
@@ -110,7 +111,11 @@ export async function findData(
   { kind, name }: NonNullable<Opened["needs"]>,
   home?: string,
 ): Promise<Uint8Array | undefined> {
-  if (kind !== "bundled" && !carried(name)) return ownFiles.get(name);
+  if (kind !== "bundled" && !carried(name)) {
+    const bytes = ownFiles.get(name) ?? (kind === "hash" ? await recall<Uint8Array>(name) : undefined);
+    if (bytes) keepFile(name, bytes);
+    return bytes;
+  }
   let bytes = bundled.get(name);
   if (!bytes) {
     bytes = download(name, () => dataAddress(name, home), `The data set "${name}"`);

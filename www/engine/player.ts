@@ -17,6 +17,8 @@ export class Player {
   /** Whether the cursor moves with the fastest run, as it does while the others catch up after a pause. */
   private followsFastest = false;
   private needsEnd = false;
+  /** False until it has been played or moved. */
+  private started = false;
   private updatesPerSecond = 0;
   private last = { time: performance.now(), reached: 0 };
 
@@ -24,6 +26,11 @@ export class Player {
 
   get position(): number {
     return Math.floor(this.cursor);
+  }
+
+  /** The update that a link to this moment opens on, if there is one. */
+  get pausedAt(): number | undefined {
+    return this.started && !this.playing ? this.position : undefined;
   }
 
   /** The update that the panels show. */
@@ -51,7 +58,7 @@ export class Player {
   }
 
   play(): void {
-    this.playing = true;
+    this.playing = this.started = true;
     this.followsFastest = false;
     this.last.time = performance.now();
   }
@@ -63,6 +70,7 @@ export class Player {
   }
 
   seek(update: number): void {
+    this.started = true;
     this.playing = this.followsFastest = false;
     this.cursor = Math.min(Math.max(Math.round(update) || 0, 0), this.session.about.updates);
   }

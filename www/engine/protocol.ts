@@ -3,8 +3,8 @@ import type { Figure, Progress, Query } from "./core.ts";
 
 export type Question =
   | { about: "run"; task: number; query: Query }
-  | { about: "data"; query: Query }
-  | { about: "result"; task: number };
+  | { about: "data"; variant: number; query: Query }
+  | { about: "result"; task: number; update?: number };
 
 export interface Answer {
   figures: Figure[];
@@ -12,8 +12,9 @@ export interface Answer {
   milliseconds: number;
 }
 
+/** An `open` that `continues` a session takes over its runs, and trains them further. */
 export type Request = { session: number } & (
-  | { type: "open"; experiment: string; data?: Uint8Array; tasks: number[] }
+  | { type: "open"; experiment: string; data?: Uint8Array; tasks: number[]; continues?: number }
   | { type: "train"; until: number }
   | { type: "ask"; job: number; question: Question }
   | { type: "cancel"; job: number }

@@ -55,8 +55,9 @@ export class Scheduler {
     const { session } = request;
     if (request.type === "open") {
       const lab = new Lab(request.experiment, request.data);
+      const earlier = this.trainings.get(request.continues ?? -1)?.runs ?? [];
       const fresh = {
-        runs: new Map(),
+        runs: new Map([...earlier].map(([task, run]) => [task, lab.resume(task, run)])),
         ended: new Set<number>(),
         unreported: new Set<number>(),
         reportedAt: 0,
@@ -184,7 +185,8 @@ function runOf(training: Training, task: number): Run {
 }
 
 function startJob(training: Training, question: Question): Job {
-  if (question.about === "data") return training.lab.ask(question.query);
+  if (question.about === "data") return training.lab.ask(question.query, question.variant);
   const run = runOf(training, question.task);
-  return question.about === "run" ? run.ask(question.query) : run.result(false);
+  if (question.about === "run") return run.ask(question.query);
+  return question.update === undefined ? run.result(false) : run.resultAt(question.update);
 }

@@ -28,7 +28,6 @@ interface TaskState {
   /** -1 until the first report. */
   update: number;
   ended: boolean;
-  divergedAt?: number;
 }
 
 export class Session implements Listener {
@@ -40,6 +39,8 @@ export class Session implements Listener {
   /** Rises with every report. */
   version = 0;
   halted = false;
+  /** The runs that have failed, in words. */
+  divergences = "";
   private id: number;
   private slots: Set<WorkerSlot>;
   private until = 0;
@@ -54,16 +55,19 @@ export class Session implements Listener {
     lab: Lab,
     private source: Source,
     private observer: Observer,
+    /** A session of the same experiment with fewer updates, whose runs this one takes over. */
+    earlier?: Session,
   ) {
     this.about = lab.about();
     this.results = new Results(lab);
     const costs = Array.from({ length: this.about.tasks }, (_, task) => lab.task(task).cost);
     this.updateCost = costs.reduce((sum, cost) => sum + cost, 1) / Math.max(this.about.updates, 1);
-    this.tasks = pool.assign(costs).map((slot) => ({ slot, update: -1, ended: false }));
+    const tasks = earlier?.tasks ?? pool.assign(costs).map((slot) => ({ slot, update: -1 }));
+    this.tasks = tasks.map(({ slot, update }) => ({ slot, update, ended: false }));
     this.slots = new Set(this.tasks.map(({ slot }) => slot));
     this.id = pool.nextNumber();
     pool.listeners.set(this.id, this);
-    for (const slot of this.slots) this.open(slot);
+    for (const slot of this.slots) this.open(slot, earlier?.id);
   }
 
   get finished(): boolean {
@@ -103,13 +107,16 @@ export class Session implements Listener {
     };
   }
 
-  /** A run's entry in the command line's results, as far as it has trained. */
-  result(task: number): Promise<string> {
-    return new Promise((resolve, reject) => {
+  answer(question: Question): Promise<Answer> {
+    return new Promise((answered, reject) => {
       if (this.halted) throw new Error("Training has stopped.");
-      const refused = (message: string) => reject(new Error(message));
-      this.ask({ about: "result", task }, { answered: ({ text }) => resolve(text), refused });
+      this.ask(question, { answered, refused: (message) => reject(new Error(message)) });
     });
+  }
+
+  /** A run's entry in the command line's results, at an update or as far as it has trained. */
+  async result(task: number, update?: number): Promise<string> {
+    return (await this.answer({ about: "result", task, update })).text;
   }
 
   close(): void {
@@ -121,9 +128,11 @@ export class Session implements Listener {
     if (reply.type === "progress") {
       for (const progress of reply.progress) {
         this.results.add(progress);
-        const { update, status, diverged_at: divergedAt } = progress;
-        Object.assign(this.tasks[progress.task], { update, divergedAt, ended: status !== "running" });
+        const { update, status } = progress;
+        Object.assign(this.tasks[progress.task], { update, ended: status !== "running" });
       }
+      if (reply.progress.some(({ status }) => status === "diverged"))
+        this.divergences = this.results.divergences();
       this.version++;
       this.askAgain();
     } else if (reply.job !== undefined) {
@@ -170,9 +179,9 @@ export class Session implements Listener {
     }
   }
 
-  private open(slot: WorkerSlot): void {
+  private open(slot: WorkerSlot, continues?: number): void {
     const tasks = [...this.tasks.keys()].filter((task) => this.tasks[task].slot === slot);
-    slot.send({ type: "open", session: this.id, ...this.source, tasks });
+    slot.send({ type: "open", session: this.id, ...this.source, tasks, continues });
     slot.send({ type: "train", session: this.id, until: this.until });
   }
 

@@ -6,8 +6,9 @@ import type { Panel } from "../engine/core.ts";
 import { findLesson } from "../state/lessons.ts";
 import type { Study } from "../state/store.ts";
 import { ContextPart, define } from "../ui/element.ts";
+import { FocusKeeper } from "../ui/focus.ts";
 import { icon } from "../ui/icons.ts";
-import { focusPicker, panelBody, panelTools } from "../ui/panel.ts";
+import { panelBody, panelTools, repeatPicker, selectionPicker } from "../ui/panel.ts";
 import { chosenSettings } from "../ui/settings.ts";
 import { picker, transport } from "../ui/transport.ts";
 import { messages } from "./messages.ts";
@@ -17,6 +18,7 @@ const MAX_TABS = 6;
 
 class Embed extends ContextPart {
   private chosen?: string;
+  readonly focusKeeper = new FocusKeeper(this);
 
   private get panel(): Panel | undefined {
     const { panels } = this.context.store;
@@ -41,11 +43,13 @@ class Embed extends ContextPart {
     const { store, home } = context;
     const { title, note } = study.opened;
     const controls = chosenSettings(store, store.view.controls ?? []);
-    const address = () =>
-      `${home}#${store.fragment({ ...store.view, panels: undefined, controls: undefined })}`;
+    const { links } = study;
+    const address = () => `${home}#${links.fragment({ ...store.currentView, controls: undefined })}`;
+    const fullPage = () =>
+      html`<a href=${address()} target="_blank" rel="noopener">Open in CD Playground ${icon("outside")}</a>`;
     return html`<div class="embed-head">
         <strong title=${note || nothing}>${title || findLesson(store.view.lesson)?.title || study.about.data.title}</strong>
-        <a href=${guard([study, store.view, home], address)} target="_blank" rel="noopener">Open in CD Playground ${icon("outside")}</a>
+        ${links.tooLong ? nothing : guard([study, store.view, study.player.pausedAt, home], fullPage)}
       </div>
       ${transport(store, study)}
       ${controls.length > 0 ? html`<div class="tools inline featured">${controls}</div>` : nothing}
@@ -55,7 +59,8 @@ class Embed extends ContextPart {
           ? html`<div class="panel-head">
               ${this.renderTabs(panel)}
               <div class="tools inline">
-                ${focusPicker(store, "variant", "Setting", study.about.variants)} ${panelTools(store, study, panel)}
+                ${selectionPicker(store, "variant", "Setting", study.about.variants)}
+                ${panel.scope === "traces" ? nothing : repeatPicker(store, study, "Repeat")} ${panelTools(store, study, panel)}
               </div>
             </div>
             ${repeat(

@@ -9,13 +9,16 @@ import { importFile, isData, supplyData } from "../dialogs/files.ts";
 import "../dialogs/share.ts";
 import { freshSeed } from "../engine/core.ts";
 import type { Study } from "../state/store.ts";
-import { ContextPart, count, define, field } from "../ui/element.ts";
-import { icon, iconButton, swatch } from "../ui/icons.ts";
+import { ContextPart, count, define } from "../ui/element.ts";
+import { FocusKeeper } from "../ui/focus.ts";
+import { iconButton, swatch } from "../ui/icons.ts";
 import { lessonPicker, lessonPreview, lessonText } from "../ui/lesson.ts";
-import { focusPicker, panelSection } from "../ui/panel.ts";
+import { panelSection } from "../ui/panel.ts";
 import { chosenSettings, settings, TOOLBAR_PATHS } from "../ui/settings.ts";
 import { speedPicker, transport } from "../ui/transport.ts";
+import { chooser } from "./chooser.ts";
 import { messages } from "./messages.ts";
+import { StickyBar } from "./sticky.ts";
 
 const DIALOGS = {
   share: "Share this experiment",
@@ -30,6 +33,10 @@ class Page extends ContextPart {
   declare dialog?: keyof typeof DIALOGS;
   declare dropped?: File;
 
+  readonly focusKeeper = new FocusKeeper(this);
+  private stickyBar = new StickyBar(this);
+  /** The last experiment that was offered to the browser's storage. */
+  private stored?: Study["links"];
   private watched = new Set<Element>();
   private watcher = new IntersectionObserver((entries) => {
     const { outOfView } = this.context.store;
@@ -78,8 +85,21 @@ class Page extends ContextPart {
     for (const panel of panels) this.watcher.observe(panel);
   }
 
+  private async storeLargeParts(): Promise<void> {
+    const { store } = this.context;
+    const { study } = store;
+    if (!study || study.links === this.stored) return;
+    this.stored = study.links;
+    const isStored = await study.links.store(study.data);
+    if (store.study !== study || isStored) return;
+    store.notice +=
+      " The address cannot hold all of this experiment and this browser cannot store it, so a reload will lose it. Share offers it as a file.";
+    store.wake();
+  }
+
   protected override updated(): void {
     this.watchPanels();
+    this.storeLargeParts();
     const dialog = this.querySelector("dialog");
     if (dialog && !dialog.hasAttribute("data-opened")) {
       dialog.setAttribute("data-opened", "");
@@ -99,7 +119,7 @@ class Page extends ContextPart {
         <div class="openers">${opener("share", "Share")}${opener("embed", "Embed")}${opener("export", "Export")}</div>
       </header>
       <main data-busy=${busy} class=${study && store.loading ? "loading" : ""}>
-        <div class="bar">${study ? transport(store, study) : nothing}${study ? this.renderTools(study) : nothing}${messages(store)}</div>
+        <div class="bar">${study ? transport(store, study, this.stickyBar.jumpButton()) : nothing}${study ? this.renderTools(study) : nothing}${messages(store)}</div>
         ${study ? this.renderStudy(study) : store.problem || store.waiting ? nothing : this.renderFrame()}
       </main>
       ${study && this.dialog ? this.renderDialog(this.dialog, study) : nothing}`;
@@ -147,7 +167,7 @@ class Page extends ContextPart {
       store.view.controls?.filter((path) => !TOOLBAR_PATHS.includes(path)) ?? [],
     );
     return html`<div class="workspace">
-      <div class="stage">
+      <div class="stage" tabindex="-1">
         <div class="story">
           <div class="spotlight">
             ${leading ? panelSection(context, study, leading, true) : nothing}
@@ -155,52 +175,16 @@ class Page extends ContextPart {
           </div>
           ${guard([study, store.view], () => lessonText(store, study))}
         </div>
-        ${this.renderChooser(study)}
+        ${chooser(store, study)}
         <div class="panels">${repeat(
           others,
           (panel) => panel.id,
           (panel) => panelSection(context, study, panel),
         )}</div>
       </div>
-      <section class="settings" aria-label="Settings">
+      <section class="settings" aria-label="Settings" tabindex="-1">
         ${guard([study, store.problem, dark], () => settings(context, study, () => this.show("data")))}
       </section>
-    </div>`;
-  }
-
-  private renderChooser({ about }: Study): unknown {
-    const { store } = this.context;
-    const shown = store.panels.map((panel) => panel.id);
-    // A new panel goes next after the leading one, where it is in view.
-    const toggle = (id: string) =>
-      store.setView({
-        panels: shown.includes(id)
-          ? shown.filter((other) => other !== id)
-          : [...shown.slice(0, 1), id, ...shown.slice(1)],
-      });
-    const add = (event: Event) => {
-      toggle(field(event).value);
-      field(event).value = "";
-    };
-    const hidden = about.panels.filter(({ id }) => !shown.includes(id));
-    const more = () => html`<select aria-label="Add a panel" ?hidden=${hidden.length === 0} @change=${add}>
-      <option value="" selected hidden>+ Add a panel</option>
-      ${hidden.map(({ id, title, help }) => html`<option value=${id} title=${help}>${title}</option>`)}
-    </select>`;
-    const repeats = () =>
-      Array.from({ length: about.repeats }, (_, index) => `${index + 1} of ${about.repeats}`);
-    return html`<div class="chooser">
-      <div class="chips" role="group" aria-label="Panels">
-        ${store.panels.map(
-          ({ id, title }) =>
-            html`<button aria-label="Hide ${title}" @click=${() => toggle(id)}>${title}${icon("close")}</button>`,
-        )}
-        ${guard([about, store.view.panels], more)}
-      </div>
-      <div class="tools inline">
-        ${guard([about, store.focus.variant], () => focusPicker(store, "variant", "Setting", about.variants))}
-        ${guard([about.repeats, store.focus.repeat], () => focusPicker(store, "repeat", "Repeat shown", repeats()))}
-      </div>
     </div>`;
   }
 
@@ -220,7 +204,7 @@ class Page extends ContextPart {
     </dialog>`;
   }
 
-  private renderFork({ about, player }: Study): unknown {
+  private renderFork({ player }: Study): unknown {
     const { store, dark } = this.context;
     const at = player.shown;
     const fork = async (run: number) => {
@@ -228,16 +212,19 @@ class Page extends ContextPart {
       if (await store.edit([{ op: "fork", run, at }], { at })) return;
       await this.updateComplete;
       // The new stage is where the user goes next.
-      const copy = [
-        ...this.querySelectorAll<HTMLDetailsElement>(".section > .inner:has(> summary > .swatch)"),
-      ].at(-1);
+      const copy = [...this.querySelectorAll<HTMLDetailsElement>(".inner.run")].at(-1);
       if (copy) copy.open = true;
-      [...(copy?.querySelectorAll(".inner") ?? [])].at(-1)?.querySelector("select")?.focus();
+      const rule = [...(copy?.querySelectorAll(".inner") ?? [])].at(-1)?.querySelector("select");
+      const column = this.querySelector(".settings");
+      if (!rule || !column) return;
+      // Only the settings scroll, so that the plot stays in sight.
+      column.scrollTop += rule.getBoundingClientRect().top - column.getBoundingClientRect().top - 160;
+      rule.focus({ preventScroll: true });
     };
     return html`<p>The copy is the same up to update ${count(at)}. From there on it follows a stage whose settings you
         can change under Runs. The fork is part of the experiment, so its link replays it.</p>
       <div class="chips">
-        ${about.runs.map((label, run) => html`<button @click=${() => fork(run)}>${swatch(run, dark)}${label}</button>`)}
+        ${store.runNames.map((label, run) => html`<button @click=${() => fork(run)}>${swatch(run, dark)}${label}</button>`)}
       </div>`;
   }
 }

@@ -1,43 +1,79 @@
-// Keeps the address bar on the current experiment, and follows it when the user changes it.
+// Keeps the address bar on the current experiment and view, and follows it when the user changes it.
 
-/** WebKit refuses more than 100 changes in 10 seconds, and a drag should be one step of Back. */
+/** A change of view waits this many milliseconds, because WebKit refuses over 100 writes in 10 seconds. */
 const DEBOUNCE = 350;
+
+/** An `edit` stays with the experiment that was opened; `open` leaves it. Back undoes either. */
+export type Step = "edit" | "open";
 
 export class AddressBar {
   private timer?: ReturnType<typeof setTimeout>;
-  private undoable = false;
   private following = 0;
+  /** The fragment of the entry that is on show. Any other belongs to an entry that has yet to be followed. */
+  private hash = location.hash;
+  /** Shared by the history entries that differ only by edits. */
+  private series: number = history.state?.series ?? Math.random();
 
   constructor(
     private fragment: () => string,
-    follow: (fragment: string) => Promise<unknown>,
+    follow: (fragment: string, isEdit: boolean) => Promise<unknown>,
     signal: AbortSignal,
   ) {
     const changed = async () => {
-      clearTimeout(this.timer);
-      this.undoable = false;
+      this.cancel();
+      const isEdit = history.state?.series === this.series;
+      this.series = history.state?.series ?? Math.random();
+      this.hash = location.hash;
       this.following++;
-      await follow(location.hash.slice(1));
+      await follow(location.hash.slice(1), isEdit);
       this.following--;
     };
     addEventListener("hashchange", changed, { signal });
-    signal.addEventListener("abort", () => clearTimeout(this.timer));
+    addEventListener("beforeunload", () => this.flush(), { signal });
+    signal.addEventListener("abort", () => this.cancel());
   }
 
-  update(undoable: boolean): void {
-    this.undoable ||= undoable && this.following === 0;
+  /** Writes the current entry soon. */
+  update(): void {
+    this.cancel();
+    this.timer = setTimeout(() => this.flush(), DEBOUNCE);
+  }
+
+  /** Writes the current entry now, if it is out of date. */
+  flush(): void {
+    if (this.timer === undefined) return;
+    if (this.following > 0) {
+      this.update();
+      return;
+    }
+    this.cancel();
+    this.write("replaceState");
+  }
+
+  /** Starts a new entry at once, so that Back undoes this step alone however soon it is pressed. */
+  push(step: Step): void {
+    if (this.following === 0) {
+      if (step === "open") this.series = Math.random();
+      this.write("pushState");
+    }
+    // A browser may have ignored that write.
+    this.update();
+  }
+
+  private cancel(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.write(), DEBOUNCE);
+    this.timer = undefined;
   }
 
-  private write(): void {
+  private write(method: "pushState" | "replaceState"): void {
     const hash = `#${this.fragment()}`;
+    if (hash === "#" || location.hash !== this.hash) return;
     try {
       const address = location.href.split("#")[0] + hash;
-      if (hash !== location.hash) history[this.undoable ? "pushState" : "replaceState"](null, "", address);
+      history[hash === location.hash ? "replaceState" : method]({ series: this.series }, "", address);
+      this.hash = location.hash;
     } catch {
       // A srcdoc frame has no address to write. Share still gives the link.
     }
-    this.undoable = false;
   }
 }

@@ -3,6 +3,7 @@ import { type Figure, messageOf, overlay, type Panel, type Query } from "../engi
 import type { Player } from "../engine/player.ts";
 import type { Question } from "../engine/protocol.ts";
 import type { Session } from "../engine/session.ts";
+import type { Selection } from "./view.ts";
 
 /** Asks about a run's latest state, which needs no replay. */
 const LATEST = 2 ** 32 - 1;
@@ -14,20 +15,17 @@ const SATURATED_FACTOR = 3;
 /** An outdated question younger than this is left to finish, so that figures appear while the user scrubs. */
 const MIN_JOB_AGE = 300;
 
-export interface Focus {
-  variant: number;
-  repeat: number;
-  /** For panels that show one run at a time. */
-  run: number;
-}
-
 /** One column of a panel: a run's, the data's, or the panel's only one. */
 export class Cell {
   figures?: Figure[];
-  /** What the figures answer, and apart from that at which update. */
+  /** The options and the selection that the figures answer. */
   subject = "";
+  /** The frame and the update that they answer. */
   moment = "";
+  /** The update that was on show when they were asked for. */
   update = 0;
+  /** An answer to a button, held back until the panel's other columns have theirs. */
+  held?: Pick<Cell, "figures" | "moment" | "update">;
   nextRefresh = 0;
   job?: { cancel(): void; since: number; moment: string; fraction: number };
 
@@ -35,9 +33,11 @@ export class Cell {
 
   cancel(): void {
     this.job?.cancel();
-    this.job = undefined;
+    this.job = this.held = undefined;
   }
 }
+
+export type Column = Pick<Cell, "column" | "figures">;
 
 function messageFigure(panel: Panel, text: string): Figure {
   const body = { message: { text, offer: undefined } };
@@ -47,6 +47,7 @@ function messageFigure(panel: Panel, text: string): Figure {
 export class FigureCache {
   /** Whether some figure is out of date or on its way. */
   busy = false;
+  selection: Selection = { variant: 0, repeat: 0, run: 0 };
   private cells = new Map<string, Cell>();
   private joined = new Map<string, { parts: Figure[][]; cell: Cell }>();
   private requested = new Set<string>();
@@ -55,12 +56,12 @@ export class FigureCache {
   constructor(
     private session: Session,
     private player: Player,
-    private focus: Focus,
   ) {}
 
   /** The cells that are asked for a panel. */
   sources(panel: Panel): Cell[] {
-    const runs = panel.scope === "run" && panel.wide ? [this.focus.run] : [...this.session.about.runs.keys()];
+    const runs =
+      panel.scope === "run" && panel.wide ? [this.selection.run] : [...this.session.about.runs.keys()];
     const columns: Cell["column"][] = panel.scope === "traces" ? ["all"] : runs;
     if (panel.data && panel.scope === "run") columns.unshift("data");
     return columns.map((column) => {
@@ -87,6 +88,9 @@ export class FigureCache {
 
   /** Starts a panel that works only on request. */
   request(panel: Panel): void {
+    // The columns that a cancelled request left would stand beside new ones of another update.
+    const cells = this.sources(panel);
+    if (cells.some((cell) => !cell.figures)) for (const cell of cells) cell.figures = undefined;
     this.requested.add(panel.id);
   }
 
@@ -104,7 +108,7 @@ export class FigureCache {
   /** How far a panel's jobs are, if it has any. */
   fraction(panel: Panel): number | undefined {
     const cells = this.sources(panel);
-    if (!cells.some((cell) => cell.job)) return undefined;
+    if (!cells.some((cell) => cell.job || cell.held)) return undefined;
     return cells.reduce((sum, cell) => sum + (cell.job?.fraction ?? 1), 0) / cells.length;
   }
 
@@ -122,9 +126,35 @@ export class FigureCache {
       // It catches up when it is scrolled to, or when training stops.
       const drawn = this.sources(panel).every((cell) => cell.figures);
       if (drawn && !requested && this.player.busy && outOfView.has(panel.id)) continue;
-      for (const cell of this.sources(panel))
-        this.refreshCell(panel, cell, optionsOf(panel), requested, wanted.size);
+      const cells = this.sources(panel);
+      for (const cell of cells) this.refreshCell(panel, cell, optionsOf(panel), requested, wanted.size);
+      if (cells.some((cell) => cell.job)) continue;
+      for (const cell of cells) Object.assign(cell, cell.held, { held: undefined });
     }
+  }
+
+  /** A panel's columns at exactly this update. Those on screen may lag behind it, or run ahead. */
+  async exactly(panel: Panel, options: Query["options"], update: number): Promise<Column[]> {
+    const { session, selection } = this;
+    const query = this.query(panel, options, update);
+    const ask = async (cell: Cell): Promise<Column> => {
+      const { column, figures } = cell;
+      if (column === "all") return { column, figures: this.traces(panel, query) };
+      if (panel.on_request && figures && cell.update === update) return { column, figures };
+      const question: Question =
+        column === "data"
+          ? { about: "data", variant: selection.variant, query }
+          : { about: "run", task: session.taskOf(selection.variant, column, selection.repeat), query };
+      return { column, figures: (await session.answer(question)).figures };
+    };
+    const columns = await Promise.all(this.sources(panel).map(ask));
+    if (panel.scope !== "overlay") return columns;
+    return [{ column: "all", figures: overlay(columns.map(({ figures = [] }) => figures)) }];
+  }
+
+  private query(panel: Panel, options: Query["options"], update: number): Query {
+    const frame = String(this.frames.get(panel.id) ?? 0);
+    return { panel: panel.id, update, options: panel.animated ? { ...options, frame } : options };
   }
 
   private refreshCell(
@@ -134,12 +164,12 @@ export class FigureCache {
     requested: boolean,
     cells: number,
   ): void {
-    const { session, player, focus } = this;
+    const { session, player, selection } = this;
     const { column } = cell;
     const subject = JSON.stringify([
       options,
-      column === "data" || focus.variant,
-      typeof column === "number" && focus.repeat,
+      selection.variant,
+      typeof column === "number" && selection.repeat,
     ]);
     if (cell.subject !== subject) {
       // The last figure stays up while an option's slider moves; one that waits for a button must not.
@@ -147,15 +177,12 @@ export class FigureCache {
       if (panel.on_request || (cell.job && performance.now() - cell.job.since > MIN_JOB_AGE)) cell.cancel();
       if (!cell.job) Object.assign(cell, { subject, moment: "", nextRefresh: 0 });
     }
-    const task = typeof column === "number" ? session.taskOf(focus.variant, column, focus.repeat) : undefined;
+    const task =
+      typeof column === "number" ? session.taskOf(selection.variant, column, selection.repeat) : undefined;
     const reached = task === undefined ? 0 : Math.max(session.tasks[task].update, 0);
     const update = player.showsLatest && !panel.on_request ? reached : Math.min(player.shown, reached);
     const frame = column === "data" ? 0 : (this.frames.get(panel.id) ?? 0);
-    const query = {
-      panel: panel.id,
-      update: player.showsLatest ? LATEST : player.shown,
-      options: panel.animated ? { ...options, frame: String(frame) } : options,
-    };
+    const query = this.query(panel, options, player.showsLatest ? LATEST : player.shown);
     const moment = `${frame}/${column === "all" ? `${session.version}/${query.update}` : update}`;
     if (panel.on_request && column !== "all") {
       if (requested) cell.cancel();
@@ -175,14 +202,12 @@ export class FigureCache {
     }
     if (cell.job || (player.busy && !requested && now < cell.nextRefresh)) return;
     const factor = player.saturated ? SATURATED_FACTOR : 1;
+    const { shown } = player;
     const settle = (figures: Figure[], cooldown: number) => {
-      Object.assign(cell, {
-        figures,
-        moment,
-        update,
-        job: undefined,
-        nextRefresh: performance.now() + cooldown,
-      });
+      const answer = { figures, moment, update: shown };
+      const isHeld = panel.on_request && cell.figures;
+      Object.assign(cell, isHeld ? { held: answer } : answer);
+      Object.assign(cell, { job: undefined, nextRefresh: performance.now() + cooldown });
     };
     if (column === "all") {
       const figures = this.traces(panel, query);
@@ -191,7 +216,7 @@ export class FigureCache {
     }
     const question: Question =
       task === undefined
-        ? { about: "data", query: { ...query, update: 0 } }
+        ? { about: "data", variant: selection.variant, query: { ...query, update: 0 } }
         : { about: "run", task, query: panel.on_request ? { ...query, update } : query };
     const cancel = session.ask(question, {
       answered: ({ figures, milliseconds }) =>
@@ -207,7 +232,7 @@ export class FigureCache {
 
   private traces(panel: Panel, query: Query): Figure[] {
     try {
-      return this.session.results.figures(query, this.focus.variant);
+      return this.session.results.figures(query, this.selection.variant);
     } catch (error) {
       return [messageFigure(panel, messageOf(error))];
     }

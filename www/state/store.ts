@@ -1,85 +1,142 @@
 // What one playground holds: the experiment, its training and what is on show.
 // A change is checked in full before anything is replaced, so a refusal loses nothing.
-import { findData, loadCore } from "../engine/assets.ts";
-import type { Panel, Section, View } from "../engine/core.ts";
+import { DownloadError, findData, loadCore } from "../engine/assets.ts";
 import {
-  type About,
   type Edit,
-  edit,
-  form,
-  Lab,
-  link,
   messageOf,
   type Opened,
   open,
+  type Panel,
+  unknownNames,
+  type View,
 } from "../engine/core.ts";
-import { Player } from "../engine/player.ts";
+import type { Player } from "../engine/player.ts";
 import { Pool } from "../engine/pool.ts";
-import { Session } from "../engine/session.ts";
-import { FigureCache, type Focus } from "./figures.ts";
-import { lessonExperiment, lessonNamedBy } from "./lessons.ts";
+import type { Step } from "./address.ts";
+import { lessonNamedBy } from "./lessons.ts";
+import { readSource } from "./links.ts";
+import { begin, type Carry, type Checked, carryFrom, check, free, type Study } from "./study.ts";
+import {
+  clamped,
+  HandChoices,
+  panelsOf,
+  type Selection,
+  selectionOf,
+  withNewPanels,
+  withoutOutdatedOptions,
+} from "./view.ts";
+
+export type { Study };
 
 /** Milliseconds between frames: usually, and when training needs every core. */
 const TICK = 30;
 const SATURATED_TICK = 100;
 
-/** An experiment that has passed every check, and its training. */
-export interface Study {
-  opened: Opened;
-  data?: Uint8Array;
-  about: About;
-  sections: Section[];
-  session: Session;
-  player: Player;
-  cache: FigureCache;
-}
-
 export interface StoreOwner {
   redraw(): void;
-  /** The experiment or the view has changed; `undoable` if Back should return to the last. */
-  moved(undoable: boolean): void;
+  /** The experiment is about to be replaced by a step that Back should undo. */
+  leaving(): void;
+  /** The experiment or the view has changed. */
+  moved(step?: Step): void;
   emit(name: "cd-progress" | "cd-results" | "cd-error", detail: object): void;
   autoplay(): boolean;
   /** Where the data sets are, if the script has no address of its own. */
   dataHome(): string | undefined;
 }
 
-interface Start {
-  at?: number;
+/** What is known of how the experiment came to be as it is. */
+interface Origin {
+  /** As the link or lesson gave it, before the element's attributes. */
+  view: View;
+  /** The core's record of the settings that edits have set aside, so that later edits can restore them. */
+  memory: string;
+  /** The ids of the main panels of each model and data set so far. */
+  offered: Set<string>;
+}
+
+/** Enough to show the same thing again. */
+export interface Snapshot {
+  experiment: string;
+  view: View;
   playing: boolean;
+  origin: Origin;
+}
+
+export interface EditOptions {
+  /** The control beside which a refusal is shown. */
+  path?: string;
+  /** The update to show afterwards. */
+  at?: number;
+  /** It goes on with the last edit, as a slider does during one drag, so Back undoes both. */
+  continues?: boolean;
+}
+
+interface Transition {
+  step?: Step;
+  /** Train again even if the experiment is the same. */
+  restart?: boolean;
+  /** Asked once the data has arrived. */
+  start(checked: Checked, carry: Carry): { view: View; playing: boolean };
 }
 
 export class Store {
   study?: Study;
+  /** Its `at` is never set: the player holds that, and `currentView` joins the two. */
   view: View = {};
-  readonly focus: Focus = { variant: 0, repeat: 0, run: 0 };
+  origin: Origin = { view: {}, memory: "", offered: new Set() };
   speed = 1;
   loading = false;
   /** Whether this browser could start the engine. */
   started = false;
   /** `path` names the control that caused it. */
-  problem?: { message: string; path?: string };
+  problem?: { message: string; path?: string; retry?(): unknown };
   notice = "";
+  /** What else the last edit changed, and the way back. */
+  sideEffects?: { changes: string[]; undo(): unknown };
   /** An experiment that waits for the user to choose its data file. */
   waiting?: { opened: Opened; view: View };
   /** When set, the only panel that is kept up to date. */
   onlyPanel?: () => Panel | undefined;
   /** The ids of panels that are scrolled away. */
   readonly outOfView = new Set<string>();
+  private choices = new HandChoices();
   private suspended = false;
   private closed = false;
-  private changes: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
   private timer?: ReturnType<typeof setTimeout>;
   private announced = { update: -1, results: false };
+  private lastPausedAt?: number;
 
   constructor(private owner: StoreOwner) {}
 
+  /** All that is on show. It has no `at` while the experiment plays, or before it has been started. */
+  get currentView(): View {
+    return { ...this.view, at: this.study?.player.pausedAt };
+  }
+
+  get snapshot(): Snapshot | undefined {
+    if (!this.study) return undefined;
+    const { opened, player } = this.study;
+    const at = player.playing ? player.shown : player.pausedAt;
+    return {
+      experiment: opened.experiment,
+      view: { ...this.view, at },
+      playing: player.playing,
+      origin: this.origin,
+    };
+  }
+
   get panels(): Panel[] {
-    const { panels } = this.view;
-    const all = this.study?.about.panels ?? [];
-    const chosen = [...new Set(panels)].flatMap((id) => all.find((panel) => panel.id === id) ?? []);
-    // A list made for another model may name nothing that this one has.
-    return chosen.length > 0 || panels?.length === 0 ? chosen : all.filter((panel) => panel.shown);
+    return this.study ? panelsOf(this.view, this.study.about) : [];
+  }
+
+  get selection(): Selection {
+    return this.study ? selectionOf(this.view, this.study.about) : { variant: 0, repeat: 0, run: 0 };
+  }
+
+  /** The runs' names in the sweep setting on show. */
+  get runNames(): string[] {
+    return this.study?.about.names[this.selection.variant] ?? [];
   }
 
   /** Known once every run has ended. */
@@ -89,7 +146,7 @@ export class Store {
 
   /** Resolves when the changes asked for so far have been made or refused. */
   get settled(): Promise<unknown> {
-    return this.changes;
+    return this.queue;
   }
 
   optionsOf(panel: Panel): Record<string, string> {
@@ -97,48 +154,102 @@ export class Store {
     return Object.fromEntries(given.filter(([, value]) => value !== undefined));
   }
 
-  fragment(view: View = this.view): string {
-    return this.study ? link(this.study.opened.experiment, view) : "";
+  /** Opens JSON, a link or a lesson's name from its start. Resolves to the refusal, if there is one. */
+  open(text: string, overrides: View | (() => View) = {}): Promise<string | undefined> {
+    if (!this.study) this.view = { lesson: lessonNamedBy(text) };
+    return this.change(undefined, async () => {
+      const { opened, view: own } = await readSource(text);
+      const given = typeof overrides === "function" ? overrides() : overrides;
+      const view = { ...own, ...given };
+      const start = () => ({ view, playing: view.at === undefined && this.owner.autoplay() });
+      if (!(await this.adopt(opened, view, { step: "open", restart: true, start }))) return;
+      this.origin = { view: own, memory: "", offered: new Set(this.offeredPanels) };
+      this.choices = new HandChoices();
+      this.reportFaults(given, own);
+    });
   }
 
-  /** Opens JSON, a link or a lesson's name. Resolves to the refusal, if there is one. */
-  open(text: string, overrides: View = {}, edits: Edit[] = []): Promise<string | undefined> {
-    if (!this.started) this.view = { lesson: lessonNamedBy(text) ?? overrides.lesson };
+  /** Undoes or redoes edits from the history. The pause and the panels that the user has since chosen stay. */
+  revisit(fragment: string): Promise<string | undefined> {
     return this.change(undefined, async () => {
-      const lesson = lessonExperiment(text);
-      let opened = open(lesson?.experiment ?? text);
-      const view = { ...(lesson?.view ?? opened.view), ...overrides };
-      if (edits.length > 0) opened = open(edit(opened.experiment, JSON.stringify(edits)));
-      await this.adopt(opened, view, () => ({ at: view.at, playing: !view.at && this.owner.autoplay() }));
+      const { opened, view } = await readSource(fragment);
+      const start = ({ about }: Checked) => {
+        if (!this.study) return { view, playing: false };
+        const { player, about: before } = this.study;
+        if (before.data.title + before.data.summary !== about.data.title + about.data.summary)
+          this.choices.forgetOptions();
+        const at = view.at ?? (player.atEnd ? undefined : player.pausedAt);
+        return {
+          view: { ...this.choices.applyTo(view, about), at },
+          playing: at === undefined && (player.playing || player.atEnd),
+        };
+      };
+      if (!(await this.adopt(opened, view, { start }))) return;
+      this.origin = { ...this.origin, memory: "" };
+    });
+  }
+
+  restore({ experiment, view, playing, origin }: Snapshot): Promise<string | undefined> {
+    return this.change(undefined, async () => {
+      const start = () => ({ view, playing });
+      if (await this.adopt(open(experiment), view, { step: "edit", start })) this.origin = origin;
     });
   }
 
   /** `edits` may be JSON. Resolves to the refusal, if there is one. */
-  edit(
-    edits: Edit[] | string,
-    { path, at }: { path?: string; at?: number } = {},
-  ): Promise<string | undefined> {
+  edit(edits: Edit[] | string, { path, at, continues }: EditOptions = {}): Promise<string | undefined> {
     return this.change(path, async () => {
-      if (!this.study) return;
-      const { opened: before, player } = this.study;
-      const opened = open(edit(before.experiment, typeof edits === "string" ? edits : JSON.stringify(edits)));
-      if (opened.experiment === before.experiment) return;
-      await this.adopt(opened, { ...this.view, at: undefined, fingerprint: undefined }, () => {
-        if (opened.hash === before.hash) return { at: player.position, playing: player.playing };
-        // A user who has paused on a moment sees the change at that moment.
-        const playing = player.playing || player.atEnd;
-        return {
-          at: at ?? (playing || before.needs?.name !== opened.needs?.name ? 0 : player.position),
-          playing,
-        };
-      });
+      const { study: before, snapshot, origin } = this;
+      if (!before || !snapshot) return;
+      const text = typeof edits === "string" ? edits : JSON.stringify(edits);
+      const revised = await before.editor.revise(text, this.view, origin.memory, this.owner.dataHome());
+      if (!revised) return;
+      const [revision, opened] = revised;
+      const { changes } = revision;
+      if (opened.experiment === before.opened.experiment) return;
+
+      const start = ({ about }: Checked, carry: Carry) => {
+        const { player } = before;
+        const isSame = opened.hash === before.opened.hash;
+        const { controls, run } = revision.view;
+        const followed = withNewPanels({ ...this.view, controls, run }, about, origin.offered);
+        const tidied = withoutOutdatedOptions(followed, [before.about, about], revision.has_new_data);
+        changes.push(...tidied.changes);
+        // A user who has paused on an update sees the change at that update.
+        const playing = player.playing || (player.atEnd && !isSame);
+        const isOtherFile = before.opened.needs?.name !== opened.needs?.name;
+        let position = player.playing ? player.shown : player.pausedAt;
+        if (!isSame && carry === "none" && position && (playing || isOtherFile)) position = 0;
+        const fingerprint = isSame ? this.view.fingerprint : undefined;
+        return { view: { ...tidied.view, at: at ?? position, fingerprint }, playing };
+      };
+      if (!(await this.adopt(opened, this.view, { step: continues ? undefined : "edit", start }))) return;
+      if (revision.has_new_data) this.choices.forgetOptions();
+      const offered = new Set([...origin.offered, ...this.offeredPanels]);
+      this.origin = { ...origin, memory: revision.memory, offered };
+      if (changes.length > 0) this.sideEffects = { changes, undo: () => this.restore(snapshot) };
     });
   }
 
-  setView(change: View): void {
-    this.view = { ...this.view, ...change };
-    this.owner.moved(false);
+  /** An `at` pauses there. */
+  setView({ at, ...change }: View): void {
+    const before = this.view;
+    this.view = { ...before, ...change };
+    if (this.study) {
+      this.view = clamped(this.view, this.study.about);
+      this.choices.note(before, this.view, this.study.about);
+      if (at !== undefined) this.study.player.seek(at);
+      if (change.fingerprint) this.study.player.finish();
+    }
+    this.owner.moved();
     this.wake();
+  }
+
+  /** Says what a view names that does not exist; the rest of it still applies. A `link` is checked only for misspellings. */
+  reportFaults(view: View, link: View = {}): void {
+    const lab = this.study?.lab;
+    const faults = lab ? [...lab.viewFaults(view), ...unknownNames(link)] : [];
+    if (faults.length > 0) this.report(faults.join(" "));
   }
 
   play(): void {
@@ -148,13 +259,14 @@ export class Store {
 
   withPlayer(action: (player: Player) => void): void {
     if (this.study) action(this.study.player);
+    this.notePause();
     this.wake();
   }
 
   reset(playing = false): Promise<unknown> {
     return this.change(undefined, async () => {
-      if (this.study)
-        await this.adopt(this.study.opened, { ...this.view, at: undefined }, () => ({ playing }), true);
+      const start = () => ({ view: { ...this.view, at: 0 }, playing });
+      if (this.study) await this.adopt(this.study.opened, this.view, { restart: true, start });
     });
   }
 
@@ -176,6 +288,7 @@ export class Store {
     this.closed = true;
     clearTimeout(this.timer);
     this.study?.session.close();
+    if (this.study) free(this.study);
     this.study = undefined;
   }
 
@@ -183,6 +296,34 @@ export class Store {
   wake(): void {
     this.owner.redraw();
     this.schedule(0);
+  }
+
+  /** Changes run one after another, each on the outcome of the last. Resolves to the refusal, if any. */
+  change(path: string | undefined, action: () => unknown): Promise<string | undefined> {
+    const outcome = this.queue.then(async () => {
+      const earlier = this.problem;
+      try {
+        await loadCore();
+        this.started = true;
+        await action();
+        if (this.problem === earlier) this.problem = undefined;
+        return undefined;
+      } catch (error) {
+        if (!(error instanceof DownloadError)) return this.report(error, path);
+        const message = this.report(error);
+        this.problem = { message, retry: () => this.change(path, action) };
+        return message;
+      } finally {
+        this.loading = false;
+        this.wake();
+      }
+    });
+    this.queue = outcome;
+    return outcome;
+  }
+
+  private get offeredPanels(): string[] {
+    return this.study?.about.panels.filter(({ shown }) => shown).map(({ id }) => id) ?? [];
   }
 
   private schedule(delay: number): void {
@@ -199,10 +340,18 @@ export class Store {
     }
     player.tick(this.speed);
     const only = this.onlyPanel?.();
+    cache.selection = this.selection;
     cache.refresh(only ? [only] : this.panels, (panel) => this.optionsOf(panel), this.outOfView);
     if (player.busy || cache.busy) this.schedule(player.saturated ? SATURATED_TICK : TICK);
+    this.notePause();
     this.owner.redraw();
     this.announce(this.study);
+  }
+
+  private notePause(): void {
+    const pausedAt = this.study?.player.pausedAt;
+    if (pausedAt !== this.lastPausedAt) this.owner.moved();
+    this.lastPausedAt = pausedAt;
   }
 
   private announce({ session, player, about }: Study): void {
@@ -215,74 +364,42 @@ export class Store {
     if (detail) this.owner.emit("cd-results", detail);
   }
 
-  /** Changes run one after another, each on the outcome of the last. */
-  private change(path: string | undefined, action: () => Promise<void>): Promise<string | undefined> {
-    const outcome = this.changes.then(async () => {
-      try {
-        await loadCore();
-        this.started = true;
-        await action();
-        this.problem = undefined;
-        return undefined;
-      } catch (error) {
-        return this.report(error, path);
-      } finally {
-        this.loading = false;
-        this.wake();
-      }
-    });
-    this.changes = outcome;
-    return outcome;
-  }
-
-  private async adopt(opened: Opened, view: View, start: () => Start, restart = false): Promise<void> {
+  /** Resolves to false if the experiment has to wait for its data file, with `waitingView`. */
+  private async adopt(opened: Opened, waitingView: View, transition: Transition): Promise<boolean> {
     this.loading = true;
     this.owner.redraw();
     const pool = Pool.shared(await loadCore());
     const data = opened.needs && (await findData(opened.needs, this.owner.dataHome()));
-    if (this.closed) return;
+    if (this.closed) return false;
     if (opened.needs && !data) {
-      this.waiting = { opened, view };
-      return;
+      this.waiting = { opened, view: waitingView };
+      return false;
     }
-    const sections = form(opened.experiment);
-    const lab = new Lab(opened.experiment, data);
-    try {
-      const before = this.study;
-      const about = lab.about();
-      const { at, playing } = start();
-      const same = before?.opened.hash === opened.hash && String(before.about.runs) === String(about.runs);
-      const kept = same && !restart && !before.session.halted;
-      // Closed first, so that a worker stuck in the old one can be replaced with nothing lost.
-      if (!kept) before?.session.close();
-      const training = kept ? before : this.train(pool, lab, { experiment: opened.experiment, data });
-      this.study = { ...training, opened, data, about, sections };
-      this.view = view;
-      this.waiting = undefined;
-      this.notice = "";
-      this.focus.variant = Math.min(this.focus.variant, about.variants.length - 1);
-      this.focus.repeat = Math.min(this.focus.repeat, about.repeats - 1);
-      this.focus.run = Math.min(this.focus.run, about.runs.length - 1);
-      training.player.seek(at ?? 0);
-      if (playing) training.player.play();
-      if (view.fingerprint) training.player.finish();
-      // A refused link also stays in the history, where it can be mended.
-      this.owner.moved(Boolean(before ?? this.problem) && !restart);
-    } finally {
-      lab.free();
-    }
-  }
+    const checked = check(opened, data);
+    const before = this.study;
+    const carry = transition.restart ? "none" : carryFrom(before, checked);
+    const { view, playing } = transition.start(checked, carry);
+    // A refused link also stays in the history, where it can be mended.
+    const step = before || this.problem ? transition.step : undefined;
+    if (step) this.owner.leaving();
 
-  private train(pool: Pool, lab: Lab, source: { experiment: string; data?: Uint8Array }) {
-    const session = new Session(pool, lab, source, {
+    this.study = begin(checked, before, carry, pool, {
       changed: () => this.schedule(TICK),
       failed: (message) => this.report(message),
       notify: (message) => {
         this.notice = message;
       },
     });
-    const player = new Player(session);
-    this.announced = { update: -1, results: false };
-    return { session, player, cache: new FigureCache(session, player, this.focus) };
+    if (carry !== "same") this.announced = { update: -1, results: false };
+    this.view = clamped({ ...view, at: undefined }, checked.about);
+    this.waiting = this.sideEffects = undefined;
+    this.notice = "";
+    const { player, cache } = this.study;
+    cache.selection = this.selection;
+    if (view.at !== undefined || carry === "same") player.seek(view.at ?? 0);
+    if (playing) player.play();
+    if (view.fingerprint) player.finish();
+    this.owner.moved(step);
+    return true;
   }
 }

@@ -4,6 +4,7 @@ import { drawSheet, exportModel, type Panel, sheetSvg, type View } from "../engi
 import { offlinePage } from "../offline.ts";
 import { findLesson } from "../state/lessons.ts";
 import type { Store, Study } from "../state/store.ts";
+import { count } from "./element.ts";
 
 function studyOf(store: Store): Study {
   if (!store.study) throw new Error("No experiment is open.");
@@ -14,56 +15,87 @@ export function titleOf(store: Store): string {
   return store.study?.opened.title || findLesson(store.view.lesson)?.title || "Experiment";
 }
 
+function slug(text: string): string {
+  return (text.toLowerCase().match(/-?\d+(?:\.\d+)?|[\p{L}\p{N}]+/gu) ?? []).join("-").slice(0, 60);
+}
+
 function save(store: Store, ending: string, content: BlobPart, type: string): void {
-  const stem =
-    titleOf(store)
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("-")
-      .slice(0, 60) ?? "experiment";
+  const stem = slug(titleOf(store)) || "experiment";
   const href = URL.createObjectURL(new Blob([content], { type }));
   Object.assign(document.createElement("a"), { href, download: stem + ending }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** All of a panel's figures on one sheet, on white. */
+/** The update, repeat and sweep setting on show: in words, and for a file's name, which counts as the CSV does. */
+export function momentOf(store: Store, ofOneRepeat: boolean): { words: string; suffix: string } {
+  const { about, player } = studyOf(store);
+  const { variant, repeat } = store.selection;
+  const setting = about.variants[variant];
+  const words = [`Update ${count(player.shown)}`];
+  if (about.repeats > 1)
+    words.push(
+      ofOneRepeat ? `repeat ${repeat + 1} of ${about.repeats}` : `all ${count(about.repeats)} repeats`,
+    );
+  if (setting) words.push(setting);
+  const names = [setting && slug(setting), ofOneRepeat && `repeat-${repeat}`, `update-${player.shown}`];
+  return { words: `${words.join("; ")}.`, suffix: names.filter(Boolean).join("-") };
+}
+
+/** All of a panel's figures at the update on show, on one white sheet. */
 export async function savePanel(store: Store, panel: Panel, format: "svg" | "png"): Promise<void> {
-  const { cache, about } = studyOf(store);
-  const cells = cache.columns(panel);
-  const figures = cells.flatMap(({ column, figures = [] }) => {
-    const owner = typeof column === "number" ? `${about.runs[column]}: ` : "";
-    return figures.map((figure) => ({ ...figure, title: owner + figure.title }));
+  const { cache, player } = studyOf(store);
+  const { runNames, selection } = store;
+  const { words, suffix } = momentOf(store, panel.scope !== "traces");
+  const ofOneRun = panel.scope === "run" && panel.wide ? `-run-${selection.run}` : "";
+  const ending = `-${panel.id}${ofOneRun}-${suffix}.${format}`;
+  const answers = await cache.exactly(panel, store.optionsOf(panel), player.shown);
+  const figures = answers.flatMap(({ column, figures = [] }) => {
+    const owner = typeof column === "number" ? `${runNames[column]}: ` : "";
+    const moment = column === "data" ? "" : words;
+    return figures.map((figure) => ({
+      ...figure,
+      title: owner + figure.title,
+      caption: `${moment} ${figure.caption}`.trim(),
+    }));
   });
-  if (figures.length === 0) throw new Error(`${panel.title} has not been computed yet.`);
   const alone = figures.length === 1;
   const surface = { width: alone ? 720 : 340, height: alone ? 400 : 230, ratio: 2, dark: false };
   const columns = figures.length === 4 ? 2 : 3;
   if (format === "svg") {
-    save(store, `-${panel.id}.svg`, sheetSvg(figures, columns, surface), "image/svg+xml");
+    save(store, ending, sheetSvg(figures, columns, surface), "image/svg+xml");
     return;
   }
   const canvas = document.createElement("canvas");
   drawSheet(canvas, figures, columns, surface);
   const image = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
   if (!image) throw new Error("This browser cannot make so large an image. Save it as SVG.");
-  save(store, `-${panel.id}.png`, image, "image/png");
+  save(store, ending, image, "image/png");
 }
 
 export function saveTraces(store: Store): void {
-  save(store, "-traces.csv", studyOf(store).session.results.csv(), "text/csv");
+  const { session, player } = studyOf(store);
+  save(store, `-traces-update-${player.shown}.csv`, session.results.csvUntil(player.shown), "text/csv");
 }
 
 export function saveExperiment(store: Store): void {
   save(store, ".json", studyOf(store).opened.experiment, "application/json");
 }
 
-export async function saveModel(store: Store, run: number): Promise<void> {
-  const { session } = studyOf(store);
-  const result = await session.result(session.taskOf(store.focus.variant, run, store.focus.repeat));
-  save(store, `-run-${run + 1}.npz`, exportModel(result).slice(), "application/zip");
+/** Own data, as it was read or pasted. */
+export function saveData(store: Store): void {
+  const { data } = studyOf(store);
+  if (data) save(store, ".data", data.slice(), "application/octet-stream");
 }
 
-export async function savePage(store: Store, home: string, view: View = store.view): Promise<void> {
+export async function saveModel(store: Store, run: number): Promise<void> {
+  const { session, player } = studyOf(store);
+  const { variant, repeat } = store.selection;
+  const { suffix } = momentOf(store, true);
+  const result = await session.result(session.taskOf(variant, run, repeat), player.shown);
+  save(store, `-run-${run}-${suffix}.npz`, exportModel(result).slice(), "application/zip");
+}
+
+export async function savePage(store: Store, home: string, view: View = store.currentView): Promise<void> {
   const { opened, data } = studyOf(store);
   const page = await offlinePage({
     script: standaloneScript(),

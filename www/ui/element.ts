@@ -33,3 +33,8 @@ export function field(event: Event): HTMLInputElement {
 export function count(value: number): string {
   return value.toLocaleString("en-GB");
 }
+
+/** For a button that removes something: the second click of a double click would hit what took its place. */
+export function singleClick(action: () => unknown): (event: MouseEvent) => void {
+  return (event) => event.detail < 2 && action();
+}

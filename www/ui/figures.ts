@@ -23,6 +23,7 @@ class Figures extends Part {
   protected override willUpdate(_: PropertyValues): void {
     this.last = this.figures ?? this.last;
     this.toggleAttribute("pending", !this.figures);
+    this.dataset.count = String(this.last.length);
   }
 
   protected override render(): unknown {

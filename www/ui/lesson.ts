@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
-import { open } from "../engine/core.ts";
+import { type Edit, open } from "../engine/core.ts";
 import { course, findLesson, type Lesson } from "../state/lessons.ts";
 import type { Store, Study } from "../state/store.ts";
 import { field } from "./element.ts";
@@ -80,15 +80,16 @@ export function lessonText(store: Store, study: Study): unknown {
   </article>`;
 }
 
-/** Each try starts from the lesson's own experiment, so that it shows what its label says. */
+/** Each try starts from the lesson's settings, so that it shows what its label says. Own data is kept. */
 function tries(lesson: Lesson, store: Store, study: Study): unknown {
-  const start = `${lesson.name}/${placeIn(lesson, store, study).index + 1}`;
+  const { experiment } = lesson.experiments[placeIn(lesson, store, study).index];
+  const attempt = (edits: Edit[]) => store.edit([{ op: "try", experiment, edits }]);
   return html`<div class="tries">
     ${
       lesson.tries.length > 0
         ? html`<h3>Try</h3>
           <div class="chips">
-            ${lesson.tries.map(({ label, edits }) => html`<button @click=${() => store.open(start, store.view.panels ? { panels: store.view.panels } : {}, edits)}>${label}</button>`)}
+            ${lesson.tries.map(({ label, edits }) => html`<button @click=${() => attempt(edits)}>${label}</button>`)}
           </div>`
         : nothing
     }

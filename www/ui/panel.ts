@@ -1,9 +1,11 @@
 // One panel: its heading and options, and a column for each run. Nothing here knows a panel by name.
 import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import type { Control, Panel } from "../engine/core.ts";
 import type { Cell } from "../state/figures.ts";
 import type { Store, Study } from "../state/store.ts";
+import { type Selection, withOption } from "../state/view.ts";
 import { savePanel } from "./downloads.ts";
 import "./animator.ts";
 import "./control.ts";
@@ -13,25 +15,19 @@ import "./figures.ts";
 import { iconButton, swatch } from "./icons.ts";
 import { picker } from "./transport.ts";
 
-export function focusPicker(
-  store: Store,
-  key: keyof Store["focus"],
-  label: string,
-  names: string[],
-): unknown {
+export function selectionPicker(store: Store, key: keyof Selection, label: string, names: string[]): unknown {
   if (names.length < 2) return nothing;
-  return picker(label, names, store.focus[key], (index) => {
-    store.focus[key] = index;
-    store.wake();
-  });
+  return picker(label, names, store.selection[key], (index) => store.setView({ [key]: index }));
+}
+
+export function repeatPicker(store: Store, { about: { repeats } }: Study, label: string): unknown {
+  const names = () => Array.from({ length: repeats }, (_, index) => `${index + 1} of ${repeats}`);
+  return guard([repeats, store.selection.repeat], () => selectionPicker(store, "repeat", label, names()));
 }
 
 function setOption(store: Store, panel: Panel, name: string, value: string | undefined): void {
-  const key = `${panel.id}.${name}`;
-  const { [key]: _, ...options } = store.view.options ?? {};
   const usual = panel.options.find(({ path }) => path === name)?.value;
-  if (value !== undefined && value !== usual) options[key] = value;
-  store.setView({ options: Object.keys(options).length > 0 ? options : undefined });
+  store.setView(withOption(store.view, `${panel.id}.${name}`, value === usual ? undefined : value));
 }
 
 function option(store: Store, panel: Panel, control: Control): unknown {
@@ -42,7 +38,7 @@ function option(store: Store, panel: Panel, control: Control): unknown {
     return html`<cd-control .control=${{ ...control, value: given ?? control.value }} .commit=${commit}></cd-control>`;
   }
   // Text is written by touching the figure. The button keeps its space, so that the figure does not move during a stroke.
-  return html`<button class="link" .style=${given === undefined ? "visibility:hidden" : ""} aria-label="Reset ${control.label}" @click=${() => commit("")}>Reset</button>`;
+  return html`<button class="link reset" ?disabled=${given === undefined} aria-label="Reset ${control.label}" @click=${() => commit("")}>Reset</button>`;
 }
 
 function animator(store: Store, { cache }: Study, panel: Panel): unknown {
@@ -69,16 +65,16 @@ function requestButton(store: Store, { cache, player }: Study, panel: Panel): un
 }
 
 export function panelTools(store: Store, study: Study, panel: Panel): unknown {
-  return html`${panel.scope === "run" && panel.wide ? focusPicker(store, "run", "Run", study.about.runs) : nothing}
+  return html`${panel.scope === "run" && panel.wide ? selectionPicker(store, "run", "Run", store.runNames) : nothing}
     ${panel.options.map((control) => option(store, panel, control))}
     ${panel.animated ? animator(store, study, panel) : nothing}
     ${panel.on_request ? requestButton(store, study, panel) : nothing}`;
 }
 
-function columnName({ column }: Cell, study: Study, dark: boolean): unknown {
+function columnName({ column }: Cell, store: Store, dark: boolean): unknown {
   if (column === "all") return nothing;
   if (column === "data") return html`<div class="column-name"><span>Data</span></div>`;
-  const label = study.about.runs[column];
+  const label = store.runNames[column];
   return html`<div class="column-name" title=${label}>${swatch(column, dark)}<span>${label}</span></div>`;
 }
 
@@ -93,10 +89,11 @@ export function panelBody({ store, dark }: Context, study: Study, panel: Panel, 
     option: (name) => store.optionsOf(panel)[name],
     setOption: (name, value) => setOption(store, panel, name, value),
   };
+  const hasMessage = cells.some(({ figures }) => figures?.some(({ body }) => "message" in body));
   return html`<div class="columns ${cells.length === 1 || panel.wide ? "wide" : ""}" .style=${`--across:${cells.length <= 3 ? cells.length : Math.ceil(cells.length / (cells.length > 8 ? 3 : 2))}`}>
     ${cells.map(
-      (cell) => html`<div class="column">
-        ${panel.wide && cells.length === 1 ? nothing : columnName(cell, study, dark)}
+      (cell) => html`<div class="column ${hasMessage && (cell.figures?.length ?? 0) > 1 ? "broad" : ""}">
+        ${panel.wide && cells.length === 1 ? nothing : columnName(cell, store, dark)}
         ${!cell.figures && cell.job?.fraction ? html`<progress aria-label=${panel.title} .value=${cell.job.fraction}></progress>` : nothing}
         <cd-figures .figures=${cell.figures} .dark=${dark} .fills=${fills} .actions=${actions}></cd-figures>
       </div>`,

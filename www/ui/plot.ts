@@ -49,6 +49,13 @@ class Plot extends Part {
     for (const { plot, surface } of measured) plot.draw(surface);
   }
 
+  constructor() {
+    super();
+    // Not on the canvas, which a touchable figure covers with its pad.
+    for (const type of ["pointermove", "pointerdown"] as const) this.addEventListener(type, this.point);
+    this.addEventListener("pointerleave", this.leave);
+  }
+
   override connectedCallback(): void {
     super.connectedCallback();
     this.watcher.observe(this);
@@ -98,6 +105,10 @@ class Plot extends Part {
     canvas.style.height = `${canvas.height / surface.ratio}px`;
   }
 
+  private leave(): void {
+    this.pointer = undefined;
+  }
+
   private point(event: PointerEvent): void {
     const { left, top } = this.getBoundingClientRect();
     // Slide shows scale their slides.
@@ -107,7 +118,10 @@ class Plot extends Part {
 
   private press(event: KeyboardEvent): void {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (event.key === "Escape") this.pointer = undefined;
+    if (event.key === "Escape" && this.pointer) {
+      this.pointer = undefined;
+      event.stopPropagation();
+    }
     if (!direction) return;
     event.preventDefault();
     const x = this.pointer ? this.pointer.x + (direction * this.clientWidth) / 50 : this.clientWidth / 2;
@@ -118,12 +132,8 @@ class Plot extends Part {
     const { figure, pointer } = this;
     const isChart = "chart" in figure.body;
     const readout = isChart && pointer && readFigure(figure, this.surface(), pointer.x, pointer.y);
-    const leave = () => {
-      this.pointer = undefined;
-    };
     return html`<canvas width="1" height="1" role="img" aria-label="${figure.title}. ${figure.description}"
-        tabindex=${isChart && this.isWide ? 0 : nothing} @keydown=${this.press}
-        @pointermove=${this.point} @pointerdown=${this.point} @pointerleave=${leave} @blur=${leave}></canvas>
+        tabindex=${isChart && this.isWide ? 0 : nothing} @keydown=${this.press} @blur=${this.leave}></canvas>
       ${figure.touch && this.area && this.actions ? touchLayer(figure.touch, this.area, this.actions) : nothing}
       ${readout ? this.renderReadout(readout, pointer) : nothing}`;
   }

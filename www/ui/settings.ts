@@ -3,7 +3,7 @@ import { html, nothing } from "lit";
 import type { Control, Section } from "../engine/core.ts";
 import type { Store, Study } from "../state/store.ts";
 import "./control.ts";
-import type { Context } from "./element.ts";
+import { type Context, singleClick } from "./element.ts";
 import "./figures.ts";
 import { swatch } from "./icons.ts";
 
@@ -31,9 +31,9 @@ export function setting(
 ): unknown {
   const { path } = control;
   const clear = () => store.edit([{ op: "remove", path }], { path });
-  return html`<cd-control .control=${control} .label=${label} .clear=${clearable ? clear : undefined}
+  return html`<cd-control .editor=${store.study?.editor} .control=${control} .label=${label} .clear=${clearable ? clear : undefined}
     .error=${store.problem?.path === path ? store.problem.message : undefined}
-    .commit=${(value: unknown) => store.edit([value === "" ? { op: "remove", path } : { op: "set", path, value }], { path })}
+    .commit=${(value: unknown, continues: boolean) => store.edit([value === "" ? { op: "remove", path } : { op: "set", path, value }], { path, continues })}
   ></cd-control>`;
 }
 
@@ -71,8 +71,8 @@ function innerSection(context: Context, section: Section, parent: Section): unkn
   const { path, title } = section;
   const run = parent.run === undefined ? section.run : undefined;
   const button = (op: "copy" | "remove", label: string) =>
-    html`<button class="link" aria-label="${label} ${title}" @click=${() => store.edit([{ op, path }])}>${label}</button>`;
-  return html`<details class="inner" ?open=${run === undefined}>
+    html`<button class="link" aria-label="${label} ${title}" @click=${singleClick(() => store.edit([{ op, path }]))}>${label}</button>`;
+  return html`<details class="inner ${run === undefined ? "" : "run"}" ?open=${run === undefined}>
     <summary>${run === undefined ? nothing : swatch(run, dark)}<span>${title}</span></summary>
     ${sectionBody(context, section)}
     <div class="actions">

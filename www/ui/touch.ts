@@ -1,8 +1,8 @@
 // What can be done to a figure by hand: pressing spots, moving and drawing points, and painting pixels.
 import { html, nothing, type PropertyValues, svg } from "lit";
-import type { Area, Edit, Span, Touch } from "../engine/core.ts";
+import type { Area, Edit, Touch } from "../engine/core.ts";
 import { define, Part } from "./element.ts";
-import { type At, Pad } from "./pad.ts";
+import { type At, Pad, pixelOf, valueAt } from "./pad.ts";
 
 /** How a figure acts on its panel and its experiment. */
 export interface Actions {
@@ -17,16 +17,6 @@ const MAX_POINTS = 2000;
 const GRAB_RADIUS = 9;
 const SPACING = 7;
 
-function pixelOf({ edges, values, logarithmic }: Span, value: number): number {
-  const [at, from, to] = [value, ...values].map((number) => (logarithmic ? Math.log(number) : number));
-  return edges[0] + ((at - from) / (to - from)) * (edges[1] - edges[0]);
-}
-
-function valueAt({ edges, values: [from, to], logarithmic }: Span, pixel: number): number {
-  const share = (pixel - edges[0]) / (edges[1] - edges[0]);
-  return logarithmic ? from * (to / from) ** share : from + (to - from) * share;
-}
-
 abstract class Touchable<T> extends Part {
   static override properties = {
     touch: { attribute: false },
@@ -37,15 +27,22 @@ abstract class Touchable<T> extends Part {
   declare area: Area;
   declare actions: Actions;
   protected tool = 0;
+  protected abstract pad: Pad;
 
   protected renderTools(tools: string[], clear: () => void): unknown {
     const choose = (index: number) => {
       this.tool = index;
       this.requestUpdate();
     };
+    const toggleFinger = () => {
+      this.pad.fingerDraws = !this.pad.fingerDraws;
+      this.requestUpdate();
+    };
     return html`<div class="chips touch-tools">
       ${tools.map((name, index) => html`<button aria-pressed=${index === this.tool} @click=${() => choose(index)}>${name}</button>`)}
       <button @click=${clear}>Clear</button>
+      <button class="finger" aria-pressed=${this.pad.fingerDraws} title="While this is off, a swipe scrolls the page"
+        @click=${toggleFinger}>Swipe draws</button>
     </div>`;
   }
 }
@@ -56,22 +53,29 @@ class Points extends Touchable<Extract<Touch, { points: unknown }>["points"]> {
   private accepted = false;
   private held = -1;
   private lastAdded?: At;
-  private pad = new Pad(this, {
-    start: (at) => {
-      this.working = [...(this.working ?? this.touch.rows)];
-      this.accepted = false;
-      this.lastAdded = undefined;
-      const distances = this.working.map((row) => this.distance(row, at));
-      const nearest = Math.min(...distances);
-      this.held = nearest <= GRAB_RADIUS ? distances.indexOf(nearest) : -1;
-      if (this.held < 0 || this.tool === 1) this.drag(at);
+  protected pad = new Pad(
+    this,
+    {
+      start: (at) => {
+        this.working = [...(this.working ?? this.touch.rows)];
+        this.accepted = false;
+        this.lastAdded = undefined;
+        const distances = this.working.map((row) => this.distance(row, at));
+        const nearest = Math.min(...distances);
+        this.held = nearest <= GRAB_RADIUS ? distances.indexOf(nearest) : -1;
+        if (this.held < 0 || this.tool === 1) this.drag(at);
+      },
+      move: (at) => this.drag(at),
+      end: () => this.commit(),
     },
-    move: (at) => this.drag(at),
-    end: () => this.commit(),
-  });
+    false,
+  );
 
   protected override willUpdate(changed: PropertyValues): void {
-    if (changed.has("touch") && this.accepted) this.working = undefined;
+    if (!changed.has("touch")) return;
+    const hasOtherData =
+      this.working?.length === 0 && String(changed.get("touch")?.rows) !== String(this.touch.rows);
+    if (this.accepted || hasOtherData) this.working = undefined;
   }
 
   private place(row: number[]): At {
@@ -87,7 +91,7 @@ class Points extends Touchable<Extract<Touch, { points: unknown }>["points"]> {
   private drag(at: At): void {
     const rows = this.working ?? [];
     const values = [valueAt(this.area.x, at[0]), valueAt(this.area.y, at[1])];
-    const row = values.slice(0, rows[0]?.length).map((value) => Number(value.toFixed(3)));
+    const row = values.slice(0, this.touch.rows[0]?.length).map((value) => Number(value.toFixed(3)));
     if (this.tool === 1) {
       const kept = rows.filter((other) => this.distance(other, at) > GRAB_RADIUS);
       this.working = kept.length > 0 ? kept : rows.slice(0, 1);
@@ -104,6 +108,8 @@ class Points extends Touchable<Extract<Touch, { points: unknown }>["points"]> {
 
   private async commit(): Promise<void> {
     const rows = this.working;
+    // An experiment needs data, so it keeps the last points until there is a new one.
+    if (rows?.length === 0) return this.requestUpdate();
     const same = String(rows) === String(this.touch.rows);
     const refusal = !same && (await this.actions.edit([{ op: "set", path: "data.rows", value: rows }]));
     if (this.working !== rows) return;
@@ -114,23 +120,33 @@ class Points extends Touchable<Extract<Touch, { points: unknown }>["points"]> {
 
   protected override render(): unknown {
     const clear = () => {
-      this.working = this.touch.rows.slice(0, 1);
-      this.commit();
+      this.working = [];
+      this.accepted = false;
+      this.tool = 0;
+      this.requestUpdate();
     };
     const dots = this.working?.map((row) => `M${this.place(row).join(" ")}h0`).join("");
     const name = `${(this.working ?? this.touch.rows).length} data points`;
-    return html`${this.pad.render(this.area, name, [8, 8], dots ? svg`<path class="dots" d=${dots} />` : nothing)}
+    const [[left, right], [top, bottom]] = [this.area.x.edges, this.area.y.edges];
+    const blank = svg`<rect class="blank" x=${left} y=${top} width=${right - left} height=${bottom - top} />
+      <text x=${(left + right) / 2} y=${(top + bottom) / 2}>Add the new points</text>`;
+    const drawing = dots ? svg`<path class="dots" d=${dots} />` : this.working ? blank : nothing;
+    return html`${this.pad.render(this.area, name, [8, 8], drawing)}
       ${this.renderTools(["Add or move", "Erase"], clear)}`;
   }
 }
 
 class Paint extends Touchable<Extract<Touch, { paint: unknown }>["paint"]> {
   private last: At = [0, 0];
-  private pad = new Pad(this, {
-    start: (at) => this.stroke(at, at),
-    move: (at) => this.stroke(this.last, at),
-    end: () => {},
-  });
+  protected pad = new Pad(
+    this,
+    {
+      start: (at) => this.stroke(at, at),
+      move: (at) => this.stroke(this.last, at),
+      end: () => {},
+    },
+    true,
+  );
 
   /** The option is ahead of the figure while an answer is on its way. */
   private get pixels(): string[] {

@@ -1,5 +1,5 @@
 // Play, step, reset and the scrubber.
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Store, Study } from "../state/store.ts";
 import { count, field } from "./element.ts";
@@ -14,7 +14,7 @@ const SPEEDS: [string, number][] = [
   ["Fastest", Number.POSITIVE_INFINITY],
 ];
 
-export function transport(store: Store, { player, session, about }: Study): unknown {
+export function transport(store: Store, { player, session, about }: Study, last: unknown = nothing): unknown {
   const label = player.playing ? "Pause" : player.atEnd ? "Play again" : "Play";
   const toggle = () => (player.playing ? store.withPlayer(() => player.pause()) : store.play());
   const seek = (update: number) => store.withPlayer(() => player.seek(update));
@@ -31,7 +31,7 @@ export function transport(store: Store, { player, session, about }: Study): unkn
       .style=${`--shown:${share(player.shown)};--trained:${share(session.slowest)}`}
       @pointerdown=${() => store.withPlayer(() => player.pause())}
       @input=${(event: Event) => seek(field(event).valueAsNumber)}>
-    <span class="counter" .style=${`min-width:${2 * total.length + 1}ch`}><b>${count(player.shown)}</b> / ${total}</span>
+    <span class="counter" .style=${`min-width:${2 * total.length + 1}ch`}><b>${count(player.shown)}</b> / ${total}</span>${last}
   </div>`;
 }
 
@@ -43,7 +43,7 @@ export function picker(
 ): unknown {
   return html`<label class="picker">${label}
     <select @change=${(event: Event) => choose(Number(field(event).value))}>
-      ${names.map((name, index) => html`<option value=${index} .selected=${index === chosen}>${name}</option>`)}
+      ${names.map((name, index) => html`<option value=${index} .selected=${live(index === chosen)}>${name}</option>`)}
     </select>
   </label>`;
 }
