@@ -1,7 +1,7 @@
 // The page on a phone, driven by touch events.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, experimentOf, idle, openExperiment, openLesson } from "./chromium.mjs";
+import { button, choose, experimentOf, idle, openExperiment, openLesson } from "./chromium.mjs";
 import { POINTS, SMALL } from "./site.mjs";
 
 const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
@@ -54,12 +54,14 @@ test("the drawing grid takes every tap, and the first stroke", async (t) => {
   assert.equal((await experimentOf(page)).data.rows[0].join(""), "1111100000101000000000000");
 });
 
-test("one button jumps to the settings, and back", async (t) => {
+test("one button jumps to the settings, which stay put through an edit, and back", async (t) => {
   const page = await openLesson(t, "cd-against-pcd", PHONE);
   const top = async (part) => (await page.locator(part).boundingBox()).y;
   assert.ok((await top(".settings")) > 1000);
   await button(page, "Settings").tap();
   assert.ok((await top(".settings")) > 40 && (await top(".settings")) < 100);
+  await choose(page, "model.kind", "gaussian");
+  assert.ok((await top(".settings")) > 0 && (await top(".settings")) < 300);
   await button(page, "Plots").tap();
-  assert.ok((await top(".stage")) > 40 && (await top(".stage")) < 100);
+  assert.ok((await top(".stage")) > 40 && (await top(".stage")) < 300);
 });

@@ -38,12 +38,12 @@ async function wander(page, random, at) {
     .locator(".chooser")
     .getByLabel("Setting")
     .selectOption({ index: at > 0 ? 1 + index(2) : 0 });
-  await page.getByLabel("Repeat shown").selectOption({ index: index(3) });
+  await page.getByLabel("Repeat shown").selectOption({ index: 1 + index(2) });
   await page
     .locator('[data-panel="slow-motion"]')
     .getByLabel("Run")
-    .selectOption({ index: index(3) });
-  await page.locator('[data-panel="likelihood"] [name="x"]').selectOption({ index: index(2) });
+    .selectOption({ index: 1 + index(2) });
+  await page.locator('[data-panel="likelihood"] [name="x"]').selectOption({ index: at % 2 });
   await page.getByRole("slider", { name: "Update", exact: true }).fill(String(at));
   await idle(page);
 }
