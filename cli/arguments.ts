@@ -12,12 +12,15 @@ export const USAGE = `Usage:
 EXPERIMENT is a JSON file, a link (in quotes) or a lesson: NAME, or NAME/2 for its second experiment.
 
   --data FILE       the file for an experiment that names its data by hash
+  --test-data FILE  its file of held-out rows, if it has data.test_file
 
 Options of run and analyse:
   --json            print traces and parameters as JSON
   --csv             print traces as CSV
   --jobs N          threads to use (default: one for each core)
   --models FOLDER   save each final model there as .npz
+
+Ctrl-C stops training, and prints and saves what was done.
 `;
 
 const OPTIONS = {
@@ -26,6 +29,7 @@ const OPTIONS = {
   jobs: { type: "string" },
   models: { type: "string" },
   data: { type: "string" },
+  "test-data": { type: "string" },
   base: { type: "string" },
   out: { type: "string" },
   port: { type: "string" },
@@ -33,15 +37,15 @@ const OPTIONS = {
   version: { type: "boolean" },
 } as const;
 
-const TRAINING = ["json", "csv", "jobs", "models", "data"];
+const TRAINING = ["json", "csv", "jobs", "models", "data", "test-data"];
 
 /** The options that each command takes. Those that take --data take an experiment. */
 const COMMANDS = {
   serve: ["port"],
   run: TRAINING,
   analyse: TRAINING,
-  link: ["base", "data"],
-  html: ["out", "data"],
+  link: ["base", "data", "test-data"],
+  html: ["out", "data", "test-data"],
   lessons: [] as string[],
 };
 

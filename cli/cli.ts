@@ -2,18 +2,25 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { type Command, type Options, parse, USAGE, wholeNumber } from "./arguments.ts";
 import { packaged } from "./core.ts";
-import { cannot, isRefusal } from "./refusal.ts";
+import { isSameFile } from "./files.ts";
+import { cannot, isRefusal, Refusal, WriteFailure } from "./refusal.ts";
 import { serve } from "./serve.ts";
 import { linkTo, pageOf } from "./share.ts";
-import { complete, lessons, load } from "./source.ts";
+import { complete, lessons, load, type Source } from "./source.ts";
 import { tell, write } from "./terminal.ts";
 import { train } from "./train.ts";
 
-const COMMANDS: Record<Command, (experiment: string, options: Options) => Promise<void>> = {
+function opened(experiment: string, options: Options): Source {
+  const source = load(experiment, options.data, options["test-data"]);
+  for (const warning of source.opened.warnings) tell(warning);
+  return source;
+}
+
+const COMMANDS: Record<Command, (experiment: string, options: Options) => unknown> = {
   help: () => write(USAGE),
   version: () => write(`${JSON.parse(readFileSync(packaged("package.json"), "utf8")).version}\n`),
-  run: (experiment, options) => train(complete(load(experiment, options.data)), false, options),
-  analyse: (experiment, options) => train(complete(load(experiment, options.data)), true, options),
+  run: (experiment, options) => train(complete(opened(experiment, options)), false, options),
+  analyse: (experiment, options) => train(complete(opened(experiment, options)), true, options),
 
   async serve(_, options) {
     const address = await serve(packaged("dist/"), wholeNumber("port", options.port, 0, 65535)).catch(
@@ -22,24 +29,29 @@ const COMMANDS: Record<Command, (experiment: string, options: Options) => Promis
       },
     );
     tell("Open this address in a browser. Ctrl-C stops the server.");
-    await write(`${address}\n`);
+    write(`${address}\n`);
   },
 
   async link(experiment, options) {
-    const { url, byHash } = linkTo(load(experiment, options.data), options.base);
+    const { url, byHash } = linkTo(opened(experiment, options), options.base, tell);
     if (byHash) tell("The data is too large for a link, which names it by its hash. Send the file with it.");
     if (url.length > 2000)
       tell(`The link has ${url.length} characters, and some programs cut links at 2,000.`);
-    await write(`${url}\n`);
+    write(`${url}\n`);
   },
 
   async html(experiment, options) {
-    const page = await pageOf(complete(load(experiment, options.data)));
-    if (options.out === undefined) return write(page);
+    const { out } = options;
+    const source = complete(opened(experiment, options));
+    if (out !== undefined && source.paths.some((path) => isSameFile(path, out))) {
+      throw new Refusal(`--out is ${out}, which the experiment is read from; choose another name`);
+    }
+    const page = await pageOf(source, tell);
+    if (out === undefined) return write(page);
     try {
-      writeFileSync(options.out, page);
+      writeFileSync(out, page);
     } catch (error) {
-      throw cannot(`write ${options.out}`, error);
+      throw new WriteFailure(out, error);
     }
   },
 
@@ -58,6 +70,8 @@ try {
   await COMMANDS[command](experiment, options);
 } catch (error) {
   const refused = isRefusal(error);
-  tell(`cd-playground: ${refused ? error.message : `out of memory, or a fault of ours (${error})`}`);
+  tell(
+    `cd-playground: ${refused || error instanceof WriteFailure ? error.message : `out of memory, or a fault of ours (${error})`}`,
+  );
   process.exitCode = refused ? 2 : 1;
 }

@@ -1,13 +1,14 @@
 // The package's main export: what the command line does, as functions.
-import { availableParallelism } from "node:os";
 import type { Experiment } from "../build/wasm/experiment.js";
-import { edit, exportModel, importModel, Lab, type Progress, Results } from "./core.ts";
-import { runAll } from "./pool.ts";
+import { edit, exportModel, importModel, Lab, type Progress, Results, type WeightLayout } from "./core.ts";
+import { writeResult } from "./json.ts";
+import { runAll, threadsFor } from "./pool.ts";
 import { linkTo, pageOf } from "./share.ts";
 import { complete, load, type Source } from "./source.ts";
+import { newStop, type Report } from "./task.ts";
 
 export { Job, Lab, Run } from "./core.ts";
-export type { Experiment, Progress };
+export type { Experiment, Progress, WeightLayout };
 
 /** A document, or what the command line takes: a JSON file's path, a link or a lesson's name. */
 export type Input = Experiment | string;
@@ -15,6 +16,13 @@ export type Input = Experiment | string;
 export interface DataOption {
   /** The bytes of the file that `data.file` or `data.hash` names. */
   data?: Uint8Array;
+  /** Beside `data`, those of the file that `data.test_file` names. */
+  testData?: Uint8Array;
+}
+
+export interface ModelOptions extends DataOption {
+  /** How a square matrix of weights was stored. The default is ours, with a warning that compares both. */
+  layout?: WeightLayout;
 }
 
 export interface RunOptions extends DataOption {
@@ -50,8 +58,8 @@ export interface Outcome {
   fingerprint: string;
 }
 
-function sourceOf(input: Input, { data }: DataOption): Source {
-  return load(typeof input === "string" ? input : JSON.stringify(input), data);
+function sourceOf(input: Input, { data, testData }: DataOption): Source {
+  return load(typeof input === "string" ? input : JSON.stringify(input), data, testData);
 }
 
 /** Trains every run. Rejects with an Error that names the cause if the experiment is refused. */
@@ -59,19 +67,18 @@ export async function run(input: Input, options: RunOptions = {}): Promise<Outco
   const source = complete(sourceOf(input, options));
   const lab = new Lab(source.opened.experiment, source.data);
   const gathered = new Results(lab);
-  const report = (progress: Progress): void => {
+  const report: Report = ({ progress }) => {
+    if (!progress) return;
     gathered.add(progress);
     options.onProgress?.(progress);
   };
   try {
-    const detail = options.analyse ? "analysis" : "result";
+    const plan = { json: true, analyse: options.analyse ?? false, stop: newStop() };
     const results: Result[] = [];
-    for await (const result of runAll(lab, source, {
-      detail,
-      jobs: options.jobs ?? availableParallelism(),
-      report,
-    })) {
-      results.push(JSON.parse(result));
+    for await (const finished of runAll(lab, source, plan, threadsFor(lab, options.jobs), report)) {
+      const pieces: Uint8Array[] = [];
+      writeResult(gathered, finished, (piece) => pieces.push(piece));
+      results.push(JSON.parse(Buffer.concat(pieces).toString()));
     }
     return {
       experiment: JSON.parse(source.opened.filled),
@@ -96,11 +103,13 @@ export function modelFile(result: Pick<Result, "parameters">): Uint8Array {
 }
 
 /** The experiment, as JSON, starting from the parameters in a `.npz` file. */
-export function withModel(input: Input, npz: Uint8Array, options: DataOption = {}): string {
+export function withModel(input: Input, npz: Uint8Array, options: ModelOptions = {}): string {
   const { opened, data } = complete(sourceOf(input, options));
   const lab = new Lab(opened.experiment, data);
   try {
-    return edit(opened.experiment, importModel(lab, npz).edits);
+    const { edits, notes, is_square } = importModel(lab, data, npz, options.layout ?? "hidden-visible");
+    if (is_square && !options.layout) process.emitWarning(`${notes.join(" ")} The option layout chooses.`);
+    return edit(opened.experiment, edits);
   } finally {
     lab.free();
   }

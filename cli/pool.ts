@@ -1,16 +1,17 @@
 // Spreads an experiment's tasks over threads, and yields their results in order.
+import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { compiled, type Lab, packaged } from "./core.ts";
 import type { Source } from "./source.ts";
-import { type Detail, type Report, runTask } from "./task.ts";
-import type { Reply, Setup } from "./worker.ts";
+import { type Finished, type Plan, type Report, runTask } from "./task.ts";
+import type { Reply, Sent, Setup } from "./worker.ts";
 
 /** Tasks for each thread in one batch. At most two batches of results wait for a slow reader. */
 const BATCH = 16;
 
 class Thread {
   readonly #worker: Worker;
-  #pending?: { resolve: (result: string) => void; reject: (error: unknown) => void };
+  #pending?: { resolve: (finished: Sent | undefined) => void; reject: (error: unknown) => void };
   #error?: unknown;
 
   constructor(setup: Setup, report: Report) {
@@ -18,8 +19,8 @@ class Thread {
     this.#worker = new Worker(packaged("lib/worker.js"), { workerData: setup, execArgv: [] });
     this.#worker.on("message", (reply: Reply) => {
       try {
-        if ("progress" in reply) report(reply.progress);
-        else this.#pending?.resolve(reply.result);
+        if ("work" in reply) report(reply.work);
+        else this.#pending?.resolve(reply.finished);
       } catch (error) {
         this.#fail(error);
       }
@@ -32,7 +33,7 @@ class Thread {
     this.#pending?.reject(error);
   }
 
-  run(task: number): Promise<string> {
+  run(task: number): Promise<Sent | undefined> {
     return new Promise((resolve, reject) => {
       this.#pending = { resolve, reject };
       if (this.#error) reject(this.#error);
@@ -45,11 +46,11 @@ class Thread {
   }
 }
 
-async function* inThreads(lab: Lab, tasks: number, threads: Thread[]): AsyncGenerator<string> {
+async function* inThreads(lab: Lab, tasks: number, threads: Thread[], plan: Plan): AsyncGenerator<Finished> {
   const idle = [...threads];
   const waiting: ((thread: Thread) => void)[] = [];
 
-  async function run(task: number): Promise<string> {
+  async function run(task: number): Promise<Sent | undefined> {
     const thread = idle.pop() ?? (await new Promise<Thread>((resolve) => waiting.push(resolve)));
     try {
       return await thread.run(task);
@@ -61,7 +62,7 @@ async function* inThreads(lab: Lab, tasks: number, threads: Thread[]): AsyncGene
   }
 
   const size = BATCH * threads.length;
-  const results = new Map<number, Promise<string>>();
+  const results = new Map<number, Promise<Sent | undefined>>();
   function queueBatch(first: number): void {
     const batch = Array.from({ length: Math.min(size, tasks - first) }, (_, i) => first + i);
     const costs = batch.map((task) => lab.task(task).cost);
@@ -76,38 +77,44 @@ async function* inThreads(lab: Lab, tasks: number, threads: Thread[]): AsyncGene
 
   queueBatch(0);
   for (let task = 0; task < tasks; task++) {
-    if (task % size === 0) queueBatch(task + size);
-    yield await (results.get(task) as Promise<string>);
+    if (task % size === 0 && !Atomics.load(plan.stop, 0)) queueBatch(task + size);
+    const sent = await results.get(task);
     results.delete(task);
+    if (!sent) continue;
+    yield {
+      ...sent,
+      writeJson(sink) {
+        for (const piece of sent.json) sink(piece);
+      },
+    };
   }
 }
 
-export interface Plan {
-  detail: Detail;
-  jobs: number;
-  report: Report;
+/** As many as were asked for, or as there are cores, within the limit on memory. */
+export function threadsFor(lab: Lab, jobs = availableParallelism()): number {
+  return Math.min(jobs, lab.about().tasks, lab.maxThreads());
 }
 
+/** Once the plan is stopped, it yields only the tasks that had begun. */
 export async function* runAll(
   lab: Lab,
-  source: Source,
-  { detail, jobs, report }: Plan,
-): AsyncGenerator<string> {
+  { opened, data }: Source,
+  plan: Plan,
+  count: number,
+  report: Report,
+): AsyncGenerator<Finished> {
   const { tasks } = lab.about();
-  const count = Math.min(jobs, tasks);
   if (count <= 1) {
-    for (let task = 0; task < tasks; task++) yield await runTask(lab, task, detail, report);
+    for (let task = 0; task < tasks; task++) {
+      const finished = await runTask(lab, task, plan, report);
+      if (finished) yield finished;
+    }
     return;
   }
-  const setup = {
-    compiledPlayground: compiled,
-    experiment: source.opened.experiment,
-    data: source.data,
-    detail,
-  };
+  const setup = { compiledPlayground: compiled, experiment: opened.experiment, data, plan };
   const threads = Array.from({ length: count }, () => new Thread(setup, report));
   try {
-    yield* inThreads(lab, tasks, threads);
+    yield* inThreads(lab, tasks, threads, plan);
   } finally {
     await Promise.all(threads.map((thread) => thread.stop()));
   }

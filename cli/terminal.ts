@@ -1,51 +1,49 @@
 // Results go to standard output, and all else to standard error.
-import { once } from "node:events";
-import type { Lab, Progress } from "./core.ts";
+import { isatty } from "node:tty";
+import { writeAll } from "./files.ts";
+import { WriteFailure } from "./refusal.ts";
 
-// A reader such as `head` has all it wants.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") tell(`cd-playground: cannot write the output: ${error.message}`);
-  process.exit(error.code === "EPIPE" ? 0 : 1);
-});
 process.stderr.on("error", () => {});
+const isTerminal = isatty(1);
+let isClosed = false;
 
-/** Waits for a slow reader, so that output does not pile up in memory. */
-export async function write(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await once(process.stdout, "drain");
+/** Whether standard output has failed, or its reader, such as `head`, has all that it wants. */
+export function outputIsClosed(): boolean {
+  return isClosed;
 }
 
-/** Labels and titles come from other people's links, and must not drive the terminal. */
+/** It does not throw, so that models are still saved when the output is lost. */
+export function write(output: string | Uint8Array): void {
+  if (isClosed) return;
+  try {
+    // A Windows console needs Node's own conversion from UTF-8.
+    if (isTerminal) process.stdout.write(output);
+    else writeAll(1, typeof output === "string" ? Buffer.from(output) : output);
+  } catch (error) {
+    isClosed = true;
+    if ((error as NodeJS.ErrnoException).code !== "EPIPE")
+      fail(new WriteFailure("the output", error).message);
+  }
+}
+
+/** Reports a failure, after which the command goes on but exits with 1. */
+export function fail(message: string): void {
+  tell(`cd-playground: ${message}`);
+  process.exitCode = 1;
+}
+
+/** Labels and titles come from other people's links, and their control characters must not reach a terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, " ");
 }
 
 export function tell(message: string): void {
-  clearMeter();
+  showStatus("");
   process.stderr.write(`${printable(message)}\n`);
 }
 
-export function clearMeter(): void {
-  if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
-}
-
-/** Shows how far training has come, on a terminal only. */
-export function meter(lab: Lab): (progress: Progress) => void {
-  const { tasks } = lab.about();
-  const running = new Map<number, number>();
-  let ended = 0;
-  let due = performance.now() + 200;
-  return ({ task, update, status }) => {
-    if (!process.stderr.isTTY) return;
-    if (status === "running") {
-      running.set(task, update / lab.task(task).updates);
-    } else {
-      running.delete(task);
-      ended++;
-    }
-    if (performance.now() < due) return;
-    due = performance.now() + 100;
-    const done = [...running.values()].reduce((sum, fraction) => sum + fraction, ended);
-    clearMeter();
-    process.stderr.write(`Training: ${Math.floor((100 * done) / tasks)}%, ${ended} of ${tasks} runs ended`);
-  };
+/** Replaces the line that shows progress, on a terminal only. */
+export function showStatus(line: string): void {
+  if (process.stderr.isTTY)
+    process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
 }

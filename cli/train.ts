@@ -1,74 +1,106 @@
 // The commands run and analyse.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { accessSync, constants, mkdirSync } from "node:fs";
 import { type Options, wholeNumber } from "./arguments.ts";
-import { exportModel, Lab, type Progress, Results } from "./core.ts";
-import { runAll } from "./pool.ts";
-import { cannot } from "./refusal.ts";
+import { Lab, Results } from "./core.ts";
+import { writeResult } from "./json.ts";
+import { meter } from "./meter.ts";
+import { runAll, threadsFor } from "./pool.ts";
+import { WriteFailure } from "./refusal.ts";
 import type { Source } from "./source.ts";
-import { clearMeter, meter, printable, tell, write } from "./terminal.ts";
+import { newStop, type Plan, type Report } from "./task.ts";
+import { fail, outputIsClosed, printable, showStatus, tell, write } from "./terminal.ts";
 
-/** Makes the folder first, so that no training is lost to a bad path. */
-function modelSaver(lab: Lab, folder: string): (task: number, result: string) => void {
-  const attempt = (action: () => void): void => {
-    try {
-      action();
-    } catch (error) {
-      throw cannot(`write in ${folder}`, error);
-    }
-  };
-  attempt(() => mkdirSync(folder, { recursive: true }));
-  const isSweep = lab.about().variants.length > 1;
-  return (task, result) => {
-    const { variant, run, repeat } = lab.task(task);
-    const name = `${isSweep ? `variant-${variant}-` : ""}run-${run}-repeat-${repeat}.npz`;
-    const file = exportModel(result);
-    attempt(() => writeFileSync(join(folder, name), file));
-  };
+/** The exit codes that a shell gives for these signals. */
+const SIGNALS = { SIGINT: 130, SIGTERM: 143 };
+/** npm passes on a signal that the terminal has already sent, and that is not a second Ctrl-C. */
+const SAME_SIGNAL_MS = 500;
+
+/** The first signal stops the plan, and a later one ends the process. */
+function stopOnSignal({ stop }: Plan): { code?: number } {
+  const received: { code?: number; at?: number } = {};
+  for (const [signal, code] of Object.entries(SIGNALS)) {
+    process.on(signal, () => {
+      received.at ??= performance.now();
+      if (performance.now() - received.at > SAME_SIGNAL_MS) process.exit(code);
+      received.code = code;
+      Atomics.store(stop, 0, 1);
+    });
+  }
+  return received;
 }
 
-function describeAnalysis(result: string, variants: string[]): string {
-  const { variant = 0, label, repeat, analysis } = JSON.parse(result);
+/** Before training, so that none is lost to a bad path. */
+function makeFolder(folder: string): string {
+  try {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+    return folder;
+  } catch (error) {
+    throw new WriteFailure(`in ${folder}`, error);
+  }
+}
+
+function describeAnalysis(variant: string, repeat: number, json: string): string {
+  const { label, analysis } = JSON.parse(json);
   const rounded = (_: string, value: unknown): unknown =>
     typeof value === "number" ? Number(value.toPrecision(4)) : value;
   const lines = Object.entries(analysis ?? {}).map(([name, value]) => {
     return `  ${name.padEnd(26)} ${JSON.stringify(value, rounded).replaceAll(",", ", ")}\n`;
   });
-  const heading = [variants[variant], label, `repeat ${repeat}`].filter(Boolean).join(", ");
-  return `\n${heading}\n${lines.join("")}`;
+  return `\n${[variant, label, `repeat ${repeat}`].filter(Boolean).join(", ")}\n${lines.join("")}`;
 }
 
 export async function train(source: Source, analyse: boolean, options: Options): Promise<void> {
-  const jobs = wholeNumber("jobs", options.jobs, 1, 256) ?? availableParallelism();
+  const jobs = wholeNumber("jobs", options.jobs, 1, 256);
   const lab = new Lab(source.opened.experiment, source.data);
-  const { data, variants } = lab.about();
+  const { data, variants, tasks } = lab.about();
   for (const note of data.notes) tell(note);
-  const save = options.models === undefined ? undefined : modelSaver(lab, options.models);
-
-  const results = new Results(lab);
-  const show = meter(lab);
-  const report = (progress: Progress): void => {
-    results.add(progress);
-    show(progress);
+  const plan: Plan = {
+    json: options.json ?? false,
+    analyse: analyse && !options.csv,
+    models:
+      options.models === undefined
+        ? undefined
+        : { folder: makeFolder(options.models), isSweep: variants.length > 1 },
+    stop: newStop(),
   };
-  const detail = analyse && !options.csv ? "analysis" : options.json || save ? "result" : "trace";
+  const signal = stopOnSignal(plan);
+  const threads = threadsFor(lab, jobs);
+  const results = new Results(lab);
+  const show = meter(lab, threads, plan.analyse);
+  const report: Report = (work) => {
+    if (work.progress) results.add(work.progress);
+    show(work);
+  };
+
   const analyses = [];
-  let task = 0;
-  for await (const result of runAll(lab, source, { detail, jobs, report })) {
-    save?.(task, result);
-    if (options.json) {
-      // Written as they come: all of them together may be longer than a string can be.
-      clearMeter();
-      await write(`${task === 0 ? `{"experiment":${source.opened.filled},\n"results":[` : ","}\n${result}`);
-    } else if (detail === "analysis") {
-      analyses.push(describeAnalysis(result, variants));
+  let [count, analysed] = [0, 0];
+  if (plan.json) write(`{"experiment":${source.opened.filled},\n"results":[`);
+  for await (const finished of runAll(lab, source, plan, threads, report)) {
+    if (finished.failure) fail(finished.failure);
+    if (finished.analysis) analysed++;
+    if (plan.json) {
+      showStatus("");
+      write(count === 0 ? "\n" : ",\n");
+      writeResult(results, finished, write);
+    } else if (finished.analysis) {
+      const { variant, repeat } = lab.task(finished.task);
+      analyses.push(describeAnalysis(variants[variant], repeat, finished.analysis));
     }
-    task++;
+    count++;
+    // With no reader, only saving models is a reason to go on.
+    if (outputIsClosed() && !plan.models) Atomics.store(plan.stop, 0, 1);
   }
 
-  clearMeter();
-  if (options.json) await write(`\n],\n"fingerprint":${JSON.stringify(results.fingerprint())}}\n`);
-  else if (options.csv) await write(results.csv());
-  else await write(printable(`${results.summary().trimEnd()}\n${analyses.join("")}`));
+  showStatus("");
+  const fingerprint = results.fingerprint() ?? null;
+  const isInterrupted = signal.code !== undefined && (!fingerprint || (plan.analyse && analysed < tasks));
+  if (isInterrupted) results.interrupt();
+  const mark = isInterrupted ? '"interrupted":true,\n' : "";
+  if (plan.json) write(`\n],\n${mark}"fingerprint":${JSON.stringify(fingerprint)}}\n`);
+  else if (options.csv) results.writeCsv(write);
+  else write(printable(`${results.summary().trimEnd()}\n${analyses.join("")}`));
+  if (!isInterrupted) return;
+  tell(`Interrupted. The output holds what was done: ${count} of ${tasks} runs were started.`);
+  process.exitCode ??= signal.code;
 }

@@ -14,10 +14,16 @@ async function pin(file) {
   if (existsSync(folder)) throw new Failure(`${name} is pinned already, and a pinned case never changes.`);
   mkdirSync(folder, { recursive: true });
 
-  if (experiment.data.file) {
-    writeFileSync(join(folder, "data"), readFileSync(resolve(dirname(file), experiment.data.file)));
-    experiment.data.file = "data";
-  }
+  /** @param {"file" | "test_file"} key @param {string} copy */
+  const keep = (key, copy) => {
+    const path = experiment.data[key];
+    if (!path) return undefined;
+    const bytes = readFileSync(resolve(dirname(file), path));
+    writeFileSync(join(folder, copy), bytes);
+    experiment.data[key] = copy;
+    return bytes;
+  };
+  const files = { data: keep("file", "data"), testData: keep("test_file", "test-data") };
   // The file states every default and the link none, so the two agree only while the defaults stand.
   const stored = join(folder, "experiment.json");
   writeFileSync(stored, `${JSON.stringify(experiment)}\n`);
@@ -27,8 +33,7 @@ async function pin(file) {
   if (!first) throw new Failure(`${name} has no result.`);
   const model = engine.modelFile(first);
   writeFileSync(join(folder, "model.npz"), model);
-  const data = experiment.data.file ? readFileSync(join(folder, "data")) : undefined;
-  const imported = engine.openLab(engine.withModel(stored, model), { data }).start(0).progress().fingerprint;
+  const imported = engine.openLab(engine.withModel(stored, model), files).start(0).progress().fingerprint;
   writeFileSync(join(folder, "fingerprints.json"), `${JSON.stringify({ trained: fingerprint, imported })}\n`);
   say(`Pinned ${name}: ${fingerprint}`);
 }

@@ -17,9 +17,10 @@ export function setUp() {
 
 function checkNode() {
   const [major, minor] = process.versions.node.split(".").map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) {
+  // The range is that of Vite, and of `engines` in package.json.
+  if (!(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19))) {
     throw new Failure(
-      `Node ${process.versions.node} is too old. Install 20.19 or later from https://nodejs.org.`,
+      `Node ${process.versions.node} cannot run the build tools. Install 22.12 or later, or 20.19, from https://nodejs.org.`,
     );
   }
 }

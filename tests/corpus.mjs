@@ -15,6 +15,7 @@ export const CASES = within(join(root, "tests", "corpus"))
       link: String(read("link.txt")).trim(),
       model: read("model.npz"),
       data: read("data"),
+      testData: read("test-data"),
       ...JSON.parse(read("fingerprints.json")),
     };
   });

@@ -79,7 +79,9 @@ impl<'a> Checker<'a> {
             };
             if let Some(value) = value {
                 let (short, full) = self.value(value, &setting.kind, &path, &given)?;
-                let says_nothing = matches!(setting.fallback, Fallback::Absent) && is_blank(&short);
+                let says_nothing = matches!(setting.fallback, Fallback::Absent)
+                    && is_blank(&short)
+                    && !matches!(setting.kind, Kind::Columns);
                 if !says_nothing {
                     filled.insert(key.into(), full);
                     if default.as_ref() != Some(&short) {

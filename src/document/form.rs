@@ -311,6 +311,7 @@ impl Document {
                 }
                 Kind::Overrides(members) => self.add_controls(members, &path, value, true, controls),
                 Kind::Stages(_) => {}
+                _ if !setting.has_control => {}
                 _ if value.is_null() && !is_offered(setting, values) => {}
                 Kind::Choice(_) if choices.len() < 2 && !value.is_null() => {}
                 _ if !given && !model.grants.contains(setting.needs) => {}

@@ -1,6 +1,6 @@
 //! The link: `key=value` pairs that a person can edit, ending in the version.
 
-use super::{View, packed, path};
+use super::{View, arrival, packed, path};
 use crate::Refusal;
 use crate::refusal::refuse;
 use crate::text::{clipped, plain};
@@ -46,16 +46,14 @@ fn flatten(value: &Value, path: &str, pairs: &mut Vec<(String, String)>) {
 }
 
 fn is_readable(item: &Value) -> bool {
-    !item.is_array() && !item.is_null()
+    let would_be_misread = |text: &str| text.contains(',') || text.starts_with(packed::PREFIX);
+    !item.is_array() && !item.is_null() && !item.as_str().is_some_and(would_be_misread)
 }
 
 /// The settings, with every value still text.
 pub fn decode(link: &str) -> Result<(Value, View), Refusal> {
-    let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
+    let fragment = arrival::fragment(link).ok_or_else(|| arrival::refusal(link))?;
     let pairs: Vec<&str> = fragment.split('&').filter(|pair| !pair.is_empty()).collect();
-    if !pairs.iter().any(|pair| pair.strip_prefix("v=").is_some_and(|version| !version.is_empty())) {
-        refuse!("the link seems to be cut short: a whole one ends in v=1");
-    }
     if pairs.len() > MAX_PAIRS {
         refuse!("the link has more than 10,000 settings");
     }

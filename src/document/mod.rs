@@ -1,5 +1,6 @@
 //! The document that decides a result, as JSON and as a link.
 
+mod arrival;
 mod check;
 mod edit;
 mod form;
@@ -14,6 +15,7 @@ mod value;
 mod view;
 mod wording;
 
+pub use arrival::{is_experiment, warnings};
 pub use edit::Edit;
 pub use form::{Addition, Control, Input, NamedChoice, Section, Slider};
 pub use need::{Need, NeedKind};
@@ -33,7 +35,6 @@ use crate::refusal::refuse;
 use crate::setting::{Setting, reachable, typed};
 use crate::text::plain;
 use check::{Checker, Reading};
-use packed::MAX_BYTES;
 use serde_json::Value;
 
 /// An experiment whose settings have passed every check that needs no data.
@@ -48,14 +49,19 @@ pub struct Document {
 impl Document {
     /// Reads JSON, a link, or a link's fragment.
     pub fn open(text: &str) -> Result<(Self, View), Refusal> {
-        if text.len() > MAX_BYTES {
-            refuse!("the experiment is larger than 16 MB; put large data in a file and name it in data.file");
+        if !packed::fits(text.as_bytes()) {
+            refuse!(
+                "the experiment is larger than 16 MB, or than 48 MB with 2,200,000 numbers; put large data in a file and name it in data.file"
+            );
         }
         let text = text.trim_start_matches('\u{feff}').trim();
         if text.is_empty() {
             refuse!("the experiment is empty");
         }
-        if !text.starts_with(['{', '[']) {
+        // A link in Markdown starts with a bracket too.
+        if !text.starts_with('{')
+            && (!text.starts_with('[') || text.contains("v=") && arrival::fragment(text).is_some())
+        {
             let (settings, view) = link::decode(text)?;
             return Ok((Self::checked(settings, Reading::Text)?, view));
         }

@@ -13,6 +13,9 @@ pub struct Need {
     pub kind: NeedKind,
     /// A bundled set's name, a path or a hash.
     pub name: String,
+    /// The path of a second file, of held-out rows. Join the two with [`pair`](crate::data::read::pair).
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub test_file: Option<String>,
 }
 
 /// What a [`Need`] names.
@@ -31,7 +34,8 @@ pub enum NeedKind {
 impl Document {
     /// The file that holds its data, unless that is generated or inside the document.
     pub fn needs(&self) -> Option<Need> {
-        let need = |kind, name: &str| Need { kind, name: name.into() };
+        let test_file = if let DataSpec::Own(own) = &self.spec.data { own.test_file.clone() } else { None };
+        let need = |kind, name: &str| Need { kind, name: name.into(), test_file: test_file.clone() };
         match &self.spec.data {
             DataSpec::BuiltIn(data) => data.is_bundled().then(|| need(NeedKind::Bundled, data.choice().name)),
             DataSpec::Own(own) => {

@@ -9,7 +9,16 @@ use std::io::Read;
 
 pub const PREFIX: &str = "z.";
 /// Of a document. Parsed numbers take about forty times the room of their text, so larger data belongs in a file.
-pub const MAX_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
+/// Of a document with few enough numbers: an imported model's have up to 16 characters each.
+const MAX_MODEL_BYTES: usize = 48 << 20;
+const MAX_MODEL_NUMBERS: usize = 2_200_000;
+
+/// Whether this text is within the limits of a document.
+pub fn fits(text: &[u8]) -> bool {
+    let commas = || text.iter().filter(|&&byte| byte == b',').count();
+    text.len() <= MAX_BYTES || text.len() <= MAX_MODEL_BYTES && commas() <= MAX_MODEL_NUMBERS
+}
 
 /// A full stop stands for `_`, which Markdown would read as emphasis.
 pub fn pack(value: &Value) -> String {
@@ -23,6 +32,6 @@ pub fn pack(value: &Value) -> String {
 pub fn unpack(text: &str) -> Option<Value> {
     let bytes = URL_SAFE_NO_PAD.decode(text.strip_prefix(PREFIX)?.replace('.', "_")).ok()?;
     let mut json = Vec::new();
-    DeflateDecoder::new(&bytes[..]).take(MAX_BYTES as u64).read_to_end(&mut json).ok()?;
-    serde_json::from_slice(&json).ok()
+    DeflateDecoder::new(&bytes[..]).take(MAX_MODEL_BYTES as u64).read_to_end(&mut json).ok()?;
+    fits(&json).then(|| serde_json::from_slice(&json).ok())?
 }

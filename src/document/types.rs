@@ -50,6 +50,8 @@ fn type_of(kind: &Kind, depth: usize) -> String {
         Kind::Numbers { depth, missing } => {
             format!("{}{}", if missing { "(number | null)" } else { "number" }, "[]".repeat(depth))
         }
+        Kind::Column => "number | string".into(),
+        Kind::Columns => "Array<number | string>".into(),
         Kind::Scalar => "number | boolean | string".into(),
     }
 }

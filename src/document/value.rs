@@ -3,12 +3,13 @@
 use super::packed;
 use crate::Refusal;
 use crate::refusal::refuse;
-use crate::setting::{Choice, Kind, Range, real};
+use crate::setting::{Choice, Kind, Range, integer, real};
 use crate::text::{clipped, plain};
 use serde_json::Value;
 
 /// The largest that a parameter may be.
 const LARGEST: f64 = 1e30;
+const MAX_COLUMN_NUMBER: u32 = 100_000;
 
 /// What typed text means as a value of this kind. Text that means none stays text, and is refused later.
 pub fn read_text(text: &str, kind: &Kind) -> Value {
@@ -17,10 +18,15 @@ pub fn read_text(text: &str, kind: &Kind) -> Value {
     let list = |item: &Kind| text.split(',').map(|part| read_text(part, item)).collect();
     let read = match kind {
         Kind::Text { .. } => return text.into(),
-        Kind::List { .. } | Kind::Numbers { .. } if text.starts_with(packed::PREFIX) => packed::unpack(text),
+        Kind::List { .. } | Kind::Numbers { .. } | Kind::Columns if text.starts_with(packed::PREFIX) => {
+            packed::unpack(text)
+        }
         Kind::List { item, .. } => Some(list(item)),
         Kind::Numbers { depth: 1, .. } => Some(list(&Kind::Scalar)),
         Kind::Group(_) if text == "default" => Some(Value::Object(Default::default())),
+        Kind::Column => return text.parse::<u32>().map_or_else(|_| text.into(), Value::from),
+        Kind::Columns if text.is_empty() => Some(Value::Array(Vec::new())),
+        Kind::Columns => Some(list(&Kind::Column)),
         Kind::Number(_) => number(),
         Kind::Flag => flag(),
         Kind::Scalar => number().or_else(flag),
@@ -67,6 +73,15 @@ pub fn leaf(value: &Value, kind: &Kind, model: Option<&Choice>) -> Option<Value>
             let fits = |number: &f64| (min..=max).contains(number) && (!integer || number.fract() == 0.0);
             return number.as_f64().filter(fits).map(canonical);
         }
+        (Kind::Columns, Value::Array(items)) => {
+            return items.iter().map(|item| leaf(item, &Kind::Column, None)).collect();
+        }
+        (Kind::Column, Value::Number(_)) => return leaf(value, &integer(0, MAX_COLUMN_NUMBER), None),
+        // In a link, the space tells a name such as 2020 from a column's number. It is not part of the name.
+        (Kind::Column, Value::String(name)) if name.parse::<u32>().is_ok() => {
+            return Some(format!(" {name}").into());
+        }
+        (Kind::Column, Value::String(name)) => (1..=200).contains(&name.len()),
         (Kind::Scalar, Value::Number(number)) => return number.as_f64().map(canonical),
         (Kind::Path, Value::String(path)) => {
             return is_word(path).then(|| super::path::canonical(path).into());

@@ -3,7 +3,7 @@
 use super::{Problem, Run, Session, Task};
 use crate::Refusal;
 use crate::catalogue::models::{Baseline, BuildModel, References, WithModel};
-use crate::catalogue::{Instance, Spec, Trainable};
+use crate::catalogue::{Instance, Likelihood, Spec, Trainable};
 use crate::data::Dataset;
 use std::any::Any;
 use std::rc::Rc;
@@ -30,6 +30,9 @@ pub trait AnyProblem: Any {
 
     /// The estimated bytes of a checkpoint, and of all that one repeat holds.
     fn memory(&self, run: usize) -> (f64, f64);
+
+    /// The estimated bytes that a task uses for a while, to measure or to report.
+    fn scratch(&self) -> f64;
 
     /// `checkpoint_bytes` is what it may spend on going back in time.
     fn start(self: Rc<Self>, task: Task, checkpoint_bytes: f64) -> Box<dyn Run>;
@@ -78,6 +81,12 @@ impl<M: Trainable> AnyProblem for Problem<M> {
 
     fn memory(&self, run: usize) -> (f64, f64) {
         self.run_memory(run)
+    }
+
+    fn scratch(&self) -> f64 {
+        // A copy of θ, and for AIS one in double precision and one as the sampler's weights.
+        let copies = if self.spec.measure.likelihood == Likelihood::Ais { 4.1 } else { 1.1 };
+        copies * 4.0 * self.model.parameter_count() as f64
     }
 
     fn start(self: Rc<Self>, task: Task, checkpoint_bytes: f64) -> Box<dyn Run> {

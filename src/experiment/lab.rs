@@ -1,17 +1,17 @@
 //! An experiment with its data, checked against the limits and cut into tasks.
 
 use super::any_problem::{self, AnyProblem};
+use super::memory::Memory;
 use super::{Problem, Run, Task};
 use crate::Refusal;
 use crate::catalogue::{Spec, Trainable};
 use crate::data::{Dataset, RowSet};
 use crate::document::Document;
 use crate::refusal::refuse;
-use crate::text::{grouped, rounded};
+use crate::text::grouped;
 use std::any::Any;
 use std::rc::Rc;
 
-const MAX_BYTES: f64 = (1u64 << 30) as f64;
 /// Shared by all tasks.
 const CHECKPOINT_BYTES: f64 = (96 << 20) as f64;
 
@@ -23,6 +23,7 @@ pub struct Lab {
     document: Rc<Document>,
 
     variants: Rc<[Rc<dyn AnyProblem>]>,
+    memory: Memory,
 }
 
 impl Lab {
@@ -37,7 +38,8 @@ impl Lab {
         bytes: Option<&[u8]>,
         other: Option<&Self>,
     ) -> Result<Self, Refusal> {
-        let (mut variants, mut memory) = (Vec::new(), 0.0);
+        let (mut variants, mut memory) =
+            (Vec::new(), Memory::new(document.given(), bytes.map_or(0, <[u8]>::len)));
         let source_of = |spec: &Spec| {
             (spec.data.clone(), spec.data.is_sampled().then_some(spec.seed), spec.model.intake())
         };
@@ -56,24 +58,19 @@ impl Lab {
                         None => Rc::new(spec.data.load(spec.seed, spec.model.intake(), bytes)?),
                     };
                     let cell = if dataset.training.binary().is_some() { 0.125 } else { 4.0 };
-                    memory += cell * dataset.training.count() as f64 * dataset.training.columns() as f64;
+                    let rows = dataset.training.count() + dataset.test.as_ref().map_or(0, RowSet::count);
+                    memory.add_rows(cell * rows as f64 * dataset.training.columns() as f64);
                     loaded.push((source, dataset.clone()));
                     dataset
                 }
             };
-            let (runs, repeats) = (spec.runs.len(), f64::from(spec.repeats));
+            let (runs, repeats) = (spec.runs.len(), spec.repeats);
             let problem = any_problem::build(spec, dataset)?;
-            memory += repeats * (0..runs).map(|run| problem.memory(run).1).sum::<f64>();
-            if memory > MAX_BYTES {
-                refuse!(
-                    "the experiment needs at least {} GiB of memory, and 1 is allowed; use fewer repeats, runs, hidden units or \
-                     chains, a smaller training.batch, or a larger measure.every",
-                    rounded(memory / MAX_BYTES)
-                );
-            }
+            (0..runs).for_each(|run| memory.add_tasks(repeats, problem.memory(run).1, problem.scratch()));
+            memory.check()?;
             variants.push(problem);
         }
-        Ok(Self { document: Rc::new(document), variants: variants.into() })
+        Ok(Self { document: Rc::new(document), variants: variants.into(), memory })
     }
 
     /// From JSON or a link.
@@ -109,6 +106,11 @@ impl Lab {
     /// One for each repeat of each run of each variant.
     pub fn task_count(&self) -> usize {
         self.variants.len() * self.spec().runs.len() * self.spec().repeats as usize
+    }
+
+    /// How many threads, each with its own lab, fit within the limit on memory.
+    pub fn max_threads(&self) -> usize {
+        self.memory.max_threads()
     }
 
     /// Repeats vary fastest, then runs, then variants.

@@ -1,8 +1,11 @@
 //! An experiment with its data, and the runs and results that follow from it.
 
 mod any_problem;
+mod csv;
+mod diagnosis;
 mod history;
 mod lab;
+mod memory;
 mod outcome;
 mod plan;
 mod problem;

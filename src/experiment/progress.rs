@@ -15,6 +15,8 @@ pub enum Status {
     Finished,
     /// It stopped early, with its last valid parameters.
     Diverged,
+    /// It was stopped from outside, with updates or measures left.
+    Interrupted,
 }
 
 /// Where a run stands.
@@ -25,6 +27,8 @@ pub struct Progress {
     pub task: usize,
     /// The updates made.
     pub update: u32,
+    /// The estimated share of its work that is done, measures included.
+    pub fraction: f64,
     /// Whether it has ended.
     pub status: Status,
     /// The update that failed, counted from 1.

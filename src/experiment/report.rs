@@ -1,15 +1,14 @@
-//! Results as text: the summary table and CSV.
+//! Results as text: the summary table.
 
 use super::{Results, Status, Trace, troubles};
 use crate::catalogue::Likelihood;
 use crate::math::summary::{extent, mean, variance};
 use crate::measure::trace::{Measures, SCORES};
-use crate::text::{exact, fixed, nats, plain, rounded};
-use serde_json::json;
+use crate::text::{fixed, nats, rounded};
 
 impl Results {
     /// Each variant's index and each run's.
-    fn cells(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub(super) fn cells(&self) -> impl Iterator<Item = (usize, usize)> {
         let runs = self.lab().spec().runs.len();
         (0..self.lab().variants().len() * runs).map(move |cell| (cell / runs, cell % runs))
     }
@@ -75,8 +74,13 @@ impl Results {
         let peaks: Vec<f64> = traces.iter().map(peak).filter(|peak| peak.is_finite()).collect();
         let sweeps: Vec<f64> = traces.iter().filter_map(|trace| Some(trace.points.last()?.sweeps)).collect();
         let is_finished = traces.iter().all(|trace| trace.status == Status::Finished);
-        let status =
-            troubles(traces).unwrap_or_else(|| if is_finished { "finished" } else { "running" }.into());
+        let is_interrupted = traces.iter().any(|trace| trace.status == Status::Interrupted);
+        let status = match (troubles(traces), is_interrupted) {
+            (Some(trouble), true) => format!("interrupted; {trouble}"),
+            (Some(trouble), false) => trouble,
+            (None, true) => "interrupted".into(),
+            (None, false) => if is_finished { "finished" } else { "running" }.into(),
+        };
         let score = |index: usize| with_spread(&finals(SCORES[index].read), rounded);
         let variant = &self.lab().variants()[variant];
         [
@@ -94,43 +98,6 @@ impl Results {
             status,
         ]
     }
-
-    /// A row for each trace point, and a column for each measure that any has.
-    pub fn csv(&self) -> String {
-        let mut measures: Vec<String> = Vec::new();
-        for point in
-            self.cells().flat_map(|(variant, run)| self.traces(variant, run)).flat_map(|trace| &trace.points)
-        {
-            for (key, value) in json!(point).as_object().into_iter().flatten() {
-                if value.is_number() && !measures.contains(key) {
-                    measures.push(key.clone());
-                }
-            }
-        }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        // Writing to memory cannot fail.
-        let mut write = |row: Vec<String>| writer.write_record(row).ok();
-        let swept = self.lab().variants()[0].spec().swept.iter().map(|(path, _)| path.clone());
-        write(swept.chain(["run", "label", "repeat"].map(String::from)).chain(measures.clone()).collect());
-        for (index, run) in self.cells() {
-            let variant = &self.lab().variants()[index];
-            let label = as_text(&variant.spec().runs[run].label);
-            for (repeat, trace) in self.traces(index, run).iter().enumerate() {
-                for point in trace.points.iter().map(|point| json!(point)) {
-                    let swept = variant.spec().swept.iter().map(|(_, value)| plain(value));
-                    let values =
-                        measures.iter().map(|key| point[key].as_f64().map(exact).unwrap_or_default());
-                    write(
-                        swept
-                            .chain([run.to_string(), label.clone(), repeat.to_string()])
-                            .chain(values)
-                            .collect(),
-                    );
-                }
-            }
-        }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into()
-    }
 }
 
 fn with_spread(values: &[f64], show: fn(f64) -> String) -> String {
@@ -139,10 +106,4 @@ fn with_spread(values: &[f64], show: fn(f64) -> String) -> String {
         [only] => show(*only),
         _ => format!("{} ± {}", show(mean(values)), show(variance(values).sqrt())),
     }
-}
-
-/// A spreadsheet would run a cell that starts like a formula; the apostrophe keeps it text.
-fn as_text(label: &str) -> String {
-    let is_formula = label.starts_with(['\t', '\r']) || label.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{label}") } else { label.into() }
 }

@@ -33,8 +33,14 @@ impl Trace {
 pub fn troubles(traces: &[Trace]) -> Option<String> {
     let diverged =
         || traces.iter().filter_map(|trace| trace.diverged_at.zip(trace.diverged_because.as_ref()));
-    let off_grid =
-        traces.iter().flat_map(|trace| &trace.points).filter(|point| point.measures.off_grid.is_some());
+    let without_likelihood = traces.iter().flat_map(|trace| &trace.points).filter_map(
+        |TracePoint { update, measures, .. }| {
+            let imprecise = measures
+                .imprecise
+                .map(|_| "the parameters are so large that rounding destroys it".to_owned());
+            Some((*update, measures.off_grid.map(|_| Diverged::OffGrid.to_string()).or(imprecise)?))
+        },
+    );
     match (diverged().min(), traces.len()) {
         (Some((first, cause)), 1) => Some(format!("diverged at update {}: {cause}", grouped(first))),
         (Some((first, cause)), all) => {
@@ -46,10 +52,9 @@ pub fn troubles(traces: &[Trace]) -> Option<String> {
                 grouped(all)
             ))
         }
-        (None, _) => off_grid
-            .map(|point| point.update)
+        (None, _) => without_likelihood
             .min()
-            .map(|first| format!("has no likelihood at update {}: {}", grouped(first), Diverged::OffGrid)),
+            .map(|(first, cause)| format!("has no likelihood at update {}: {cause}", grouped(first))),
     }
 }
 
@@ -76,6 +81,14 @@ impl Results {
         else {
             return;
         };
+        if trace.points.capacity() == 0
+            && let Ok(task) = self.lab.task(progress.task)
+        {
+            // Growing by doubling would need up to three times what the limit on memory allows for.
+            trace.points.reserve_exact(
+                (task.updates / self.lab.variants()[task.variant].spec().measure.every) as usize + 2,
+            );
+        }
         let last = trace.points.last().map(|point| point.update);
         trace.points.extend(progress.points.into_iter().filter(|point| Some(point.update) > last));
         trace.diverged_because = progress.diverged_because;
@@ -104,14 +117,28 @@ impl Results {
             (self.lab.variants().len(), std::cell::LazyCell::new(|| Wording::of(self.lab.document())));
         let sentence = |run: usize| {
             let traces = (0..variants).flat_map(|variant| self.traces(variant, run));
-            let failed = traces.filter(|trace| trace.diverged_because.as_ref() != Some(&limits));
-            let updates: Vec<u32> = failed.filter_map(|trace| trace.diverged_at).collect();
-            let (first, all) = (updates.iter().min()?, variants * self.lab.spec().repeats as usize);
+            let failed = traces.filter(|trace| {
+                !trace.diverged_because.as_ref().is_some_and(|cause| cause.starts_with(&limits))
+            });
+            let updates: Vec<_> =
+                failed.filter_map(|trace| trace.diverged_at.zip(trace.diverged_because.as_ref())).collect();
+            let ((first, cause), all) = (updates.iter().min()?, variants * self.lab.spec().repeats as usize);
             let share =
                 if all > 1 { format!(" (the first of {} in {all})", updates.len()) } else { String::new() };
-            Some(format!("{} diverged at update {}{share}.", wording.run(run), grouped(first)))
+            Some(format!("{} diverged at update {}{share}: {cause}.", wording.run(run), grouped(*first)))
         };
         (0..self.lab.spec().runs.len()).filter_map(sentence).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Marks every task that has not ended as interrupted.
+    pub fn interrupt(&mut self) {
+        let running = self.traces.iter_mut().filter(|trace| trace.status == Status::Running);
+        running.for_each(|trace| trace.status = Status::Interrupted);
+    }
+
+    /// Of one task.
+    pub fn trace(&self, task: usize) -> Option<&Trace> {
+        self.traces.get(task)
     }
 
     /// The repeats of one run.
@@ -128,7 +155,7 @@ impl Results {
     /// Of all final parameters, once every task has ended.
     pub fn fingerprint(&self) -> Option<String> {
         let with = |hash: Fingerprint, trace: &Trace| {
-            (trace.status != Status::Running).then(|| hash.text(&trace.fingerprint))
+            matches!(trace.status, Status::Finished | Status::Diverged).then(|| hash.text(&trace.fingerprint))
         };
         self.traces.iter().try_fold(Fingerprint::default(), with).map(|hash| hash.to_string())
     }

@@ -21,6 +21,12 @@ pub trait Run: Any {
     /// Where it stands, with the points of its trace that have not been reported yet.
     fn progress(&mut self) -> Progress;
 
+    /// Frees the points that have been reported, for a caller that keeps them. Its outcome then lacks them.
+    fn forget_reported(&mut self);
+
+    /// Ends it where it is.
+    fn interrupt(&mut self);
+
     /// Its parameters as they are now.
     fn parameters(&self) -> Parameters;
 

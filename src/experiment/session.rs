@@ -1,16 +1,17 @@
 //! One repeat of one run in progress: it trains, measures and keeps checkpoints.
 
-use super::{History, Outcome, Parameters, Problem, Progress, Run, Status, Task};
+use super::{History, Outcome, Parameters, Problem, Progress, Run, Status, Task, diagnosis};
 use crate::Refusal;
 use crate::catalogue::Trainable;
 use crate::catalogue::models::Samples;
 use crate::learn::Learner;
-use crate::math::summary::{norm, widen};
 use crate::math::{Draws, Fingerprint, Job, Meter, SLICE, finish};
 use crate::measure::trace::TracePoint;
 use std::rc::Rc;
 
 const MAX_CHECKPOINTS: u32 = 50;
+/// The operations in even the smallest update.
+const UPDATE_OVERHEAD: f64 = 1000.0;
 
 /// A [`Run`] of a known model.
 pub struct Session<M: Trainable> {
@@ -20,6 +21,16 @@ pub struct Session<M: Trainable> {
     trace: Vec<TracePoint>,
     reported: usize,
     measuring: Option<Job<TracePoint>>,
+    measured: Measured,
+    is_interrupted: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Measured {
+    last_update: Option<u32>,
+    points: u32,
+    /// The operations in those points, and in the one in hand.
+    operations: f64,
 }
 
 impl<M: Trainable> Session<M> {
@@ -30,7 +41,16 @@ impl<M: Trainable> Session<M> {
             count => task.updates.div_ceil(count),
         };
         let learner = history.first_learner();
-        Self { history, learner, checkpoint_every, trace: Vec::new(), reported: 0, measuring: None }
+        Self {
+            history,
+            learner,
+            checkpoint_every,
+            trace: Vec::new(),
+            reported: 0,
+            measuring: None,
+            measured: Measured::default(),
+            is_interrupted: false,
+        }
     }
 
     /// A copy that stays as it is while the run goes on.
@@ -49,11 +69,12 @@ impl<M: Trainable> Session<M> {
     fn needs_measuring(&self) -> bool {
         let is_due =
             self.update().is_multiple_of(self.history.problem.spec.measure.every) || self.has_stopped();
-        is_due && self.trace.last().is_none_or(|point| point.update != self.update())
+        is_due && self.measured.last_update != Some(self.update())
     }
 
     fn status(&self) -> Status {
         match (self.has_stopped() && !self.needs_measuring(), self.learner.divergence().is_some()) {
+            (false, _) if self.is_interrupted => Status::Interrupted,
             (false, _) => Status::Running,
             (true, false) => Status::Finished,
             (true, true) => Status::Diverged,
@@ -62,6 +83,28 @@ impl<M: Trainable> Session<M> {
 
     fn diverged_at(&self) -> Option<u32> {
         self.learner.divergence().map(|_| self.update() + 1)
+    }
+
+    fn diverged_because(&self) -> Option<String> {
+        let (problem, stage) = (&self.history.problem, self.history.run().stage(self.update()));
+        self.learner
+            .divergence()
+            .map(|fault| diagnosis::divergence(fault, &problem.spec, stage, &problem.data))
+    }
+
+    /// It assumes that every point of the trace costs what those so far did.
+    fn fraction(&self) -> f64 {
+        let Task { updates, cost, .. } = self.history.task;
+        let points = f64::from(self.measured.points) + self.measuring.as_ref().map_or(0.0, Job::fraction);
+        let all_points = f64::from(updates.div_ceil(self.history.problem.spec.measure.every) + 1);
+        let per_update = cost / f64::from(updates.max(1)) + UPDATE_OVERHEAD;
+        let done = per_update * f64::from(self.update()) + self.measured.operations;
+        match self.status() {
+            Status::Finished | Status::Diverged => 1.0,
+            _ if points == 0.0 => 0.0,
+            _ => (done / (per_update * f64::from(updates) + all_points * self.measured.operations / points))
+                .min(1.0),
+        }
     }
 
     fn fingerprint(&self) -> String {
@@ -75,9 +118,13 @@ impl<M: Trainable> Session<M> {
         let draws = self.history.draws().at(update as usize);
         Job::new(|meter| async move {
             let mut measures = M::measure(&problem, &theta, draws, &meter).await;
-            let weights = widen(&theta[..problem.model.weight_count()]);
+            if problem.spec.model.takes_bits() {
+                diagnosis::drop_imprecise_likelihoods(&mut measures);
+            }
+            let weights = &theta[..problem.model.weight_count()];
+            let squares: f64 = weights.iter().map(|&weight| f64::from(weight) * f64::from(weight)).sum();
             measures.weight_size =
-                (!weights.is_empty()).then(|| norm(&weights) / (weights.len() as f64).sqrt());
+                (!weights.is_empty()).then(|| squares.sqrt() / (weights.len() as f64).sqrt());
             measures.k = k;
             TracePoint { update, sweeps, measures }
         })
@@ -88,19 +135,28 @@ impl<M: Trainable> Run for Session<M> {
     fn advance(&mut self, until: u32) -> bool {
         let mut spent = 0.0;
         while spent < SLICE {
-            if self.needs_measuring() {
+            if self.is_interrupted {
+                return true;
+            } else if self.needs_measuring() {
                 let mut job = self.measuring.take().unwrap_or_else(|| self.measure());
                 let Some(point) = job.advance() else {
                     self.measuring = Some(job);
+                    self.measured.operations += SLICE;
                     return false;
                 };
                 self.trace.push(point.clone());
-                spent += job.spent() + SLICE / 1000.0;
+                let (operations, Measured { points, operations: before, .. }) =
+                    (job.spent() + SLICE / 1000.0, self.measured);
+                self.measured = Measured {
+                    last_update: Some(self.update()),
+                    points: points + 1,
+                    operations: before + operations,
+                };
+                spent += operations;
             } else if self.has_stopped() || self.update() >= until {
                 return true;
             } else {
-                // Even the smallest update has some overhead.
-                spent += self.learner.stage().cost + 1000.0;
+                spent += self.learner.stage().cost + UPDATE_OVERHEAD;
                 if self.learner.update(&mut ()).is_ok() && self.update().is_multiple_of(self.checkpoint_every)
                 {
                     self.history.checkpoints.push(Rc::new(self.learner.state().clone()));
@@ -120,12 +176,21 @@ impl<M: Trainable> Run for Session<M> {
         Progress {
             task,
             update,
+            fraction: self.fraction(),
             status,
             diverged_at: self.diverged_at(),
-            diverged_because: self.learner.divergence().map(|cause| cause.to_string()),
+            diverged_because: self.diverged_because(),
             fingerprint: self.fingerprint(),
             points,
         }
+    }
+
+    fn forget_reported(&mut self) {
+        self.trace.drain(..std::mem::take(&mut self.reported));
+    }
+
+    fn interrupt(&mut self) {
+        (self.is_interrupted, self.measuring) = (true, None);
     }
 
     fn task(&self) -> Task {
@@ -168,6 +233,8 @@ impl<M: Trainable> Run for Session<M> {
         let every = self.history.problem.spec.measure.every;
         self.trace =
             earlier.trace.iter().filter(|point| point.update.is_multiple_of(every)).cloned().collect();
+        self.measured =
+            Measured { last_update: self.trace.last().map(|point| point.update), ..earlier.measured };
         self.history.checkpoints.clone_from(&earlier.history.checkpoints);
         self.history.checkpoints.dedup_by_key(|state| state.update / self.checkpoint_every);
         self.learner = Learner::resume(
@@ -190,7 +257,7 @@ impl<M: Trainable> Run for Session<M> {
             variant: (!problem.spec.swept.is_empty()).then_some(task.variant),
             sweep: problem.spec.swept.clone(),
             baselines: problem.baselines().to_vec(),
-            diverged_because: self.learner.divergence().map(|cause| cause.to_string()),
+            diverged_because: self.diverged_because(),
             diverged_at: self.diverged_at(),
             analysis: None,
         };

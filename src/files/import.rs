@@ -5,7 +5,7 @@ use crate::Refusal;
 use crate::catalogue::capability::{LABELS, REAL_COLUMNS};
 use crate::catalogue::data::own::{Intake, OwnData};
 use crate::data::Dataset;
-use crate::data::read::{Table, Values};
+use crate::data::read::{ReadingKeys, Table, Values};
 use crate::document::{Document, View};
 use crate::setting::{Capabilities, typed};
 use serde_json::{Value, json};
@@ -59,7 +59,17 @@ fn carrying(document: &Document, table: &Table, mut keys: Value) -> Value {
         Document::from_json(settings)
             .is_ok_and(|bare| bare.link(&View::default()).len() <= MAX_LINK_CHARACTERS)
     };
-    let inline = (table.values.len() <= MAX_INLINE_CELLS).then(|| with("rows", rows(table)));
+    let share = table.held_out as f64 / table.rows() as f64;
+    let inline = (table.values.len() <= MAX_INLINE_CELLS).then(|| {
+        let mut data = with("rows", rows(table));
+        if let Some(keys) = data.as_object_mut() {
+            keys.retain(|key, _| key != "test_file" && !ReadingKeys::NAMES.contains(&key.as_str()));
+        }
+        if table.held_out > 0 {
+            (data["held_out"], data["held_out_from"]) = (share.into(), "end".into());
+        }
+        data
+    });
     let inline = inline.map(|data| if uses_labels { described(table, data) } else { data });
     let hash = || if uses_labels { table.labelled_hash() } else { table.hash() };
     inline.filter(is_short).unwrap_or_else(|| with("hash", hash().into()))
@@ -85,6 +95,9 @@ fn described(table: &Table, mut data: Value) -> Value {
 pub fn carry(document: &Document, table: &Table) -> Value {
     let mut keys = document.given()["data"].clone();
     keys.as_object_mut().map(|keys| keys.shift_remove("file"));
+    if let Some(name) = keys["test_file"].as_str().and_then(|path| path.rsplit(['/', '\\']).next()) {
+        keys["test_file"] = name.into();
+    }
     json!([set("data", carrying(document, table, keys))])
 }
 
@@ -98,17 +111,25 @@ pub fn preview(table: &Table, binarise: Option<&str>) -> Result<Dataset, Refusal
         let span = (largest - least).max(f32::MIN_POSITIVE);
         head.values = Values::Reals(head.values.iter().map(|value| (value - least) / span).collect());
     }
-    typed::<OwnData>(&data)?.dataset(&head, 1, !is_shaded)
+    let own: OwnData = typed(&data)?;
+    let mut dataset = own.dataset(&head, 1, !is_shaded)?;
+    // A column may be constant in the first rows alone.
+    dataset.notes.retain(|note| !note.starts_with("Warning"));
+    Ok(dataset)
 }
 
 /// Edits that make this table the experiment's data.
 pub fn adopt(document: &Document, table: &Table, binarise: Option<&str>) -> Result<Value, Refusal> {
-    let mut keys = binarise.map_or(json!({}), |binarise| json!({ "binarise": binarise }));
-    let is_real = binarise.is_none() && table.first_grey().is_some();
+    adopt_with(document, table, binarise.map_or(json!({}), |binarise| json!({ "binarise": binarise })))
+}
+
+/// The same, with the keys of `data` under which the table was read, and any `binarise`.
+pub fn adopt_with(document: &Document, table: &Table, mut keys: Value) -> Result<Value, Refusal> {
+    let is_real = keys["binarise"].is_null() && table.first_grey().is_some();
     let mut intake = document.typed().model.intake();
     if model_has(document, REAL_COLUMNS) {
         intake = Intake { bits: !is_real, ..intake };
-        if table.rows() >= MIN_TO_HOLD_OUT {
+        if table.rows() >= MIN_TO_HOLD_OUT && table.held_out == 0 {
             keys["held_out"] = 0.2.into();
             keys["held_out_from"] =
                 if document.given()["model"]["past"].is_null() { "throughout" } else { "end" }.into();

@@ -40,7 +40,8 @@ pub async fn patterns(
     let log_weights = model.log_weights(theta, rows, meter).await;
     let pattern = |(row, count): (usize, usize)| Pattern {
         share_of_data: count as f64 / rows.rows() as f64,
-        log_probability: log_weights[row] - log_z,
+        // With huge parameters, rounding can put it above 0.
+        log_probability: (log_weights[row] - log_z).min(0.0),
     };
     rows.distinct_rows().into_iter().map(pattern).collect()
 }

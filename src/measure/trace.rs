@@ -51,6 +51,9 @@ pub struct Measures {
     /// There is no likelihood here, because the mass had left the quadrature's grid.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub off_grid: Option<bool>,
+    /// There is no likelihood here, because the parameters were too large to compute it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imprecise: Option<bool>,
 }
 
 /// A measure of how well a model does a job.

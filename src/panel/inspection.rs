@@ -2,6 +2,7 @@
 
 use super::common::data::of_data;
 use crate::Refusal;
+use crate::catalogue::data::binarise::{Binarise, constant_columns};
 use crate::data::read::Table;
 use crate::files::import;
 use crate::plot::Figure;
@@ -24,6 +25,9 @@ pub struct Preview {
     #[cfg_attr(feature = "web", tsify(optional))]
     pub binarise: Option<String>,
     pub label: String,
+    /// What this choice would lose.
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub warning: Option<String>,
     pub figure: Figure,
 }
 
@@ -32,15 +36,24 @@ impl Inspection {
         let grey = table.first_grey();
         let mut notes = table.notes.clone();
         notes.extend(grey.map(|(place, value)| format!("Not every cell is 0 or 1: {place} is {value}.")));
-        let mut ways = vec![(None, "As read")];
+        let mut ways = vec![(None, None, "As read")];
         if grey.is_some() && table.largest() > 0.0 {
-            ways.extend([(Some("threshold"), "Threshold"), (Some("sample"), "Sample")]);
+            ways.extend([
+                (Some("threshold"), Some(Binarise::Threshold), "Threshold"),
+                (Some("sample"), Some(Binarise::Sample), "Sample"),
+            ]);
         }
         let mut previews = Vec::new();
-        for (binarise, label) in ways {
+        for (binarise, how, label) in ways {
             let data = import::preview(table, binarise)?;
             let figure = Figure { caption: data.notes.join(" "), ..of_data(&data) };
-            previews.push(Preview { binarise: binarise.map(String::from), label: label.into(), figure });
+            let warning = how.and_then(|how| constant_columns(table, how, table.largest()));
+            previews.push(Preview {
+                binarise: binarise.map(String::from),
+                label: label.into(),
+                warning,
+                figure,
+            });
         }
         Ok(Self { summary: table.summary(), notes, grey: grey.is_some(), previews })
     }

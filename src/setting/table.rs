@@ -27,6 +27,8 @@ pub struct Setting {
     pub sweepable: bool,
     /// Text for readers, which changes no result and no hash.
     pub cosmetic: bool,
+    /// Whether the page's form offers it.
+    pub has_control: bool,
     /// A later stage of a run may change it.
     pub changes_by_stage: bool,
     pub in_label: InLabel,
@@ -86,6 +88,10 @@ pub enum Kind {
     Path,
     /// A number, a flag or a word, checked where it is used.
     Scalar,
+    /// A column of a file, by number or name.
+    Column,
+    /// A list of those. An empty one is a value, not an absence.
+    Columns,
 }
 
 #[derive(Clone, Copy)]
@@ -129,6 +135,7 @@ pub const fn setting(key: &'static str, label: &'static str, kind: Kind, help: &
         needs: Capabilities::NONE,
         sweepable: true,
         cosmetic: false,
+        has_control: true,
         changes_by_stage: true,
         in_label: InLabel::KeyAndValue,
     }
@@ -220,6 +227,11 @@ impl Setting {
     }
 
     #[must_use]
+    pub const fn without_control(self) -> Self {
+        Self { has_control: false, ..self.never_swept() }
+    }
+
+    #[must_use]
     pub const fn cosmetic(self) -> Self {
         Self { cosmetic: true, ..self.never_swept() }
     }
@@ -299,6 +311,8 @@ impl Kind {
             Self::Numbers { depth: 1, .. } => "a list of numbers".into(),
             Self::Numbers { .. } => "a list of rows of numbers".into(),
             Self::Path => "the path of a setting, such as model.hidden or runs[0].k".into(),
+            Self::Column => "a column's number or name".into(),
+            Self::Columns => "a list of columns' numbers or names".into(),
             Self::Scalar => "a number, true, false or a word".into(),
         }
     }

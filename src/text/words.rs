@@ -35,3 +35,14 @@ pub fn clipped(text: &str) -> String {
         None => text.into(),
     }
 }
+
+/// A rough length of time, for an estimate: `40 s`, `3 min`, `2.5 hours`.
+pub fn duration(seconds: f64) -> String {
+    let (count, unit) = match seconds {
+        ..55.0 => ((seconds / 5.0).ceil().max(1.0) * 5.0, "s"),
+        ..5400.0 => ((seconds / 60.0).round(), "min"),
+        ..172_800.0 => ((seconds / 1800.0).round() / 2.0, "hours"),
+        _ => ((seconds / 86_400.0).round(), "days"),
+    };
+    format!("{} {unit}", exact(count))
+}

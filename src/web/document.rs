@@ -19,6 +19,8 @@ struct Opened {
     note: String,
     #[tsify(optional)]
     needs: Option<Need>,
+    /// About the text that was opened.
+    warnings: Vec<String>,
 }
 
 /// Reads JSON, a link or a link's fragment.
@@ -34,6 +36,7 @@ pub fn open(text: &str) -> Result<JsValue, JsError> {
         title: words("title"),
         note: words("note"),
         needs: document.needs(),
+        warnings: crate::document::warnings(text),
     })
 }
 

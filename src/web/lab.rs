@@ -1,6 +1,7 @@
 //! Exports of an experiment with its data, and of its gathered results.
 
 use super::convert::{from_js, to_js};
+use super::output::Sink;
 use super::run::{Job, Run};
 use crate::panel::{self, About};
 use crate::{experiment, math};
@@ -25,6 +26,12 @@ impl Lab {
     #[wasm_bindgen(unchecked_return_type = "Task")]
     pub fn task(&self, index: usize) -> Result<JsValue, JsError> {
         to_js(&self.0.task(index)?)
+    }
+
+    /// How many threads, each with its own lab, fit within the limit on memory.
+    #[wasm_bindgen(js_name = maxThreads)]
+    pub fn max_threads(&self) -> usize {
+        self.0.max_threads()
     }
 
     pub fn start(&self, task: usize) -> Result<Run, JsError> {
@@ -112,6 +119,23 @@ impl Results {
 
     pub fn csv(&self) -> String {
         self.0.csv()
+    }
+
+    #[wasm_bindgen(js_name = writeCsv)]
+    pub fn write_csv(&self, sink: &Sink) -> Result<(), JsError> {
+        sink.receive(|into| self.0.write_csv(into))
+    }
+
+    /// A task's points, as JSON.
+    #[wasm_bindgen(js_name = writeTrace)]
+    pub fn write_trace(&self, task: usize, sink: &Sink) -> Result<(), JsError> {
+        let points = self.0.trace(task).map_or(&[][..], |trace| &trace.points);
+        sink.receive(|into| serde_json::to_writer(into, points))
+    }
+
+    /// Marks every task that has not ended as interrupted.
+    pub fn interrupt(&mut self) {
+        self.0.interrupt();
     }
 }
 

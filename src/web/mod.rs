@@ -6,4 +6,5 @@ mod draw;
 mod edit;
 mod files;
 mod lab;
+mod output;
 mod run;

@@ -1,6 +1,7 @@
 //! Exports that step a run and ask about it.
 
 use super::convert::{from_js, to_js};
+use super::output::Sink;
 use crate::experiment::Outcome;
 use crate::files::model_file;
 use crate::panel;
@@ -30,6 +31,17 @@ impl Run {
     #[wasm_bindgen(unchecked_return_type = "Progress")]
     pub fn progress(&mut self) -> Result<JsValue, JsError> {
         to_js(&self.run.progress())
+    }
+
+    /// Frees the points that `progress` has returned. Its result then lacks them.
+    #[wasm_bindgen(js_name = forgetReported)]
+    pub fn forget_reported(&mut self) {
+        self.run.forget_reported();
+    }
+
+    /// Ends it where it is.
+    pub fn interrupt(&mut self) {
+        self.run.interrupt();
     }
 
     /// Asks a panel about any update reached so far. It changes nothing in the run.
@@ -67,6 +79,12 @@ impl Run {
         Job(Work::Result(self.run.outcome_at(update).into()))
     }
 
+    /// The same, in pieces.
+    #[wasm_bindgen(js_name = writeModelFile)]
+    pub fn write_model_file(&self, sink: &Sink) -> Result<(), JsError> {
+        sink.receive(|into| model_file::save_to(into, &self.run.parameters()).map(drop))
+    }
+
     /// A job whose `text` is this run's entry in the command line's `results`.
     pub fn result(&self, analyse: bool) -> Job {
         Job(Work::Result(self.run.outcome(analyse).into()))
@@ -85,6 +103,11 @@ pub struct Job(Work);
 impl Job {
     pub(super) fn of_figures(job: math::Job<Vec<Figure>>) -> Self {
         Self(Work::Figures(job))
+    }
+
+    fn outcome(&self) -> Result<&Outcome, JsError> {
+        let outcome = if let Work::Result(job) = &self.0 { job.answer() } else { None };
+        outcome.ok_or_else(|| JsError::new("this job has no text yet"))
     }
 }
 
@@ -112,7 +135,18 @@ impl Job {
     }
 
     pub fn text(&self) -> Result<String, JsError> {
-        let result = if let Work::Result(job) = &self.0 { job.answer() } else { None };
-        Ok(serde_json::to_string(result.ok_or_else(|| JsError::new("this job has no text yet"))?)?)
+        Ok(serde_json::to_string(self.outcome()?)?)
+    }
+
+    /// The same, in pieces.
+    pub fn write(&self, sink: &Sink) -> Result<(), JsError> {
+        let outcome = self.outcome()?;
+        sink.receive(|into| serde_json::to_writer(into, outcome))
+    }
+
+    /// The result's `label` and `analysis` alone, as JSON.
+    pub fn analysis(&self) -> Result<String, JsError> {
+        let Outcome { label, analysis, .. } = self.outcome()?;
+        Ok(serde_json::json!({ "label": label, "analysis": analysis }).to_string())
     }
 }

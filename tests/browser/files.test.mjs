@@ -200,3 +200,78 @@ test("large data stays out of the link: the reader is asked for it, and the one 
     fingerprint,
   );
 });
+
+async function drop(page, name, contents) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, bytes]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    },
+    [name, [...Buffer.from(contents)]],
+  );
+  await page.locator("main").dispatchEvent("drop", { dataTransfer });
+}
+
+test("the data dialog asks about a doubtful column, and shows each change at once", async (t) => {
+  const page = await openExperiment(t, ONE_RUN);
+  await drop(page, "answers.json", "Student number,a,b,c\n432093,1,0,1\n765974,0,1,1\n124249,1,1,0\n");
+  const [dialog, use] = [page.getByRole("dialog"), button(page, "Use this data")];
+  await dialog.getByRole("group", { name: "A question" }).waitFor();
+  assert.ok(await use.isDisabled());
+  await button(page, "Read it as data").click();
+  await dialog.getByText("makes 3 columns constant").waitFor();
+  await page.getByLabel("Role of column 1").selectOption("Set aside");
+  await page.getByLabel("Role of column 3").selectOption("Set aside");
+  await dialog.getByText("3 rows of 2 columns").waitFor();
+  const style = (name) =>
+    dialog.getByRole("cell", { name, exact: true }).evaluate((cell) => getComputedStyle(cell).fontStyle);
+  assert.deepEqual([await style("a"), await style("b")], ["normal", "italic"]);
+  await page.getByLabel("Header row").uncheck();
+  await dialog.getByRole("alert").getByText("Row 1, column 2").waitFor();
+  await page.getByLabel("Header row").check();
+  await upload(page, "Add held-out rows…", "test.csv", "a,c\n0,0\n");
+  await dialog.getByText("came from the held-out file").waitFor();
+  await use.click();
+  await dialog.waitFor({ state: "detached" });
+  const { rows, held_out } = (await experimentOf(page)).data;
+  assert.deepEqual([rows.join(" "), held_out], ["1,1 0,1 1,0 0,0", 0.25]);
+});
+
+test("a dropped experiment is told by its bytes, and its request for a file can be dismissed", async (t) => {
+  const page = await openExperiment(t, ONE_RUN);
+  const saved = (experiment) => Buffer.from(`\uFEFF${JSON.stringify(experiment)}`, "utf16le");
+  await drop(page, "settings.txt", saved({ ...ONE_RUN, title: "From Windows" }));
+  await page.getByRole("heading", { name: "From Windows" }).waitFor();
+  await drop(page, "other", saved({ ...ONE_RUN, data: { file: "absent.csv" } }));
+  await button(page, "Dismiss the request").click();
+  await drop(page, "rows.csv", "1,0\n0,1\n");
+  await button(page, "Use this data").waitFor();
+});
+
+test("square weights can be read the other way", async (t) => {
+  const page = await openExperiment(t, { ...ONE_RUN, data: { rows: [[1, 0]] } });
+  const weights = [
+    [0, 2],
+    [0, 0],
+  ];
+  await drop(
+    page,
+    "model",
+    core.exportModel(JSON.stringify({ parameters: { weights, visible_bias: [0, 0], hidden_bias: [0, 0] } })),
+  );
+  await page.getByText(/read as \(hidden, visible\).*log-likelihood/).waitFor();
+  await button(page, "Read it the other way").click();
+  await page.getByText("read as (visible, hidden)").waitFor();
+  assert.equal((await experimentOf(page)).model.parameters.weights.join(" "), "0,0 2,0");
+});
+
+test("a long run shows the time left", async (t) => {
+  const page = await openExperiment(t, {
+    ...ONE_RUN,
+    training: { updates: 10_000_000, rate: 0.01 },
+    runs: [{ rule: "cd", k: 1000 }],
+  });
+  await on(page, (playground) => playground.play());
+  await page.getByText(/about .* (hours|days) left/).waitFor();
+});

@@ -165,7 +165,10 @@ test("a run that overflows says where, and the others finish", async (t) => {
   await trainToEnd(page);
   const [wild, calm] = await on(page, (playground) => playground.results());
   assert.equal(calm.status, "finished");
-  assert.equal(await page.locator(".banner").innerText(), `Wild diverged at update ${wild.diverged_at}.`);
+  assert.equal(
+    await page.locator(".banner").innerText(),
+    `Wild diverged at update ${wild.diverged_at}: ${wild.diverged_because}.`,
+  );
 });
 
 test("a browser without WebAssembly gets a sentence", async (t) => {

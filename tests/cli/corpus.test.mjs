@@ -3,13 +3,18 @@ import { test } from "node:test";
 import { openLab, run, withModel } from "../../lib/engine.js";
 import { CASES } from "../corpus.mjs";
 
-for (const { name, file, link, model, data, trained, imported } of CASES) {
+for (const { name, file, link, model, data, testData, trained, imported } of CASES) {
   test(`the stored file, link and model of ${name} give their fingerprints in WebAssembly`, async () => {
     assert.equal((await run(file, { jobs: 1 })).fingerprint, trained);
     assert.equal(
       (await run(link, { jobs: 1, data: link.includes("data.hash=") ? data : undefined })).fingerprint,
       trained,
     );
-    assert.equal(openLab(withModel(file, model), { data }).start(0).progress().fingerprint, imported);
+    assert.equal(
+      openLab(withModel(file, model, { layout: "hidden-visible" }), { data, testData })
+        .start(0)
+        .progress().fingerprint,
+      imported,
+    );
   });
 }

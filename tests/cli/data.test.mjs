@@ -51,3 +51,28 @@ test("a file that cannot be used is refused with its place", () => {
   refuses(/row 2, column 1 is missing/, "run", using({ file: file("m.csv", "1,0\nNA,1\n") }));
   refuses(/row 2 has 3 cells/, "link", using({ file: file("r.csv", "1,0\n1,1,0\n0,0\n") }));
 });
+
+test("an ambiguous file is refused with the key that then reads it", () => {
+  const years = file("years.csv", "1990,2000\n1,0\n0,1\n1,1\n");
+  refuses(/set data\.header to true/, "run", using({ file: years }));
+  const told = using({ file: years, header: true });
+  assert.equal(fingerprint(told), fingerprint(using({ file: file("bare.csv", "1,0\n0,1\n1,1\n") })));
+  assert.equal(fingerprint(succeeds("link", told).trim()), fingerprint(told));
+});
+
+test("a held-out file is scored, and a link that names both by hash asks for both", () => {
+  const rows = (from, count) =>
+    Array.from({ length: count }, (_, i) => [
+      ...(2 ** 30 + (((from + i) * 7919 ** 2) % 2 ** 30)).toString(2),
+    ]);
+  const [train, held] = [
+    file("train.csv", rows(0, 5000).join("\n")),
+    file("test.csv", rows(5000, 9).join("\n")),
+  ];
+  const path = using({ file: "train.csv", test_file: "test.csv" });
+  const { results } = json("run", path);
+  assert.ok(Math.abs(results[0].trace[0].test_log_likelihood + 31 * Math.LN2) < 0.1);
+  const link = succeeds("link", path).trim();
+  refuses(/test\.csv with --test-data/, "run", link);
+  assert.deepEqual(json("run", link, "--data", train, "--test-data", held).results, results);
+});

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
-import { bin, experiment, file, json, refuses, scratch, served, small, succeeds } from "./support.mjs";
+import { bin, cli, experiment, file, json, refuses, scratch, served, small, succeeds } from "./support.mjs";
 
 test("results come in order, with the trace at 0, every multiple and the end", () => {
   const { experiment: filled, results } = json("run", experiment());
@@ -97,7 +97,6 @@ test("a refusal exits with 2, names its cause and prints no result", () => {
   refuses(/must be a URL/, "link", experiment(), "--base", "example");
   refuses(/needs an experiment/, "run");
   refuses(/"train" is not a command/, "train");
-  refuses(/cannot write/, "html", experiment(), "--out", join(scratch, "absent", "page.html"));
 });
 
 test("a reader that leaves early causes no error", async () => {
@@ -119,4 +118,36 @@ test("the server gives the site and nothing else", async (context) => {
   for (const path of ["absent.js", "..%2fpackage.json", "%"])
     assert.equal((await fetch(address + path)).status, 404);
   refuses(/in use/, "--port", new URL(address).port);
+});
+
+test("html never writes over its input, and a failed write exits with 1", () => {
+  const data = file("own.csv", "1,0\n0,1\n");
+  const path = experiment({ data: { file: "own.csv" } });
+  for (const out of [path, data]) refuses(/is read from/, "html", path, "--out", out);
+  const { status, stderr } = cli("html", path, "--out", join(scratch, "absent", "page.html"));
+  assert.deepEqual([status, /cannot write/.test(stderr)], [1, true]);
+});
+
+test("a label's control characters do not reach the CSV", () => {
+  const path = experiment({ runs: [{ rule: "cd", label: "a\x1b[2Jb\x9b" }] });
+  assert.match(succeeds("run", path, "--csv"), /^0,a \[2Jb ,0,/m);
+});
+
+test("a lesson is found behind a folder of its name, and at the end of an address", () => {
+  mkdirSync(join(scratch, "mnist"));
+  const expected = succeeds("link", "mnist");
+  assert.equal(
+    execFileSync(process.execPath, [bin, "link", "mnist"], { cwd: scratch, encoding: "utf8" }),
+    expected,
+  );
+  assert.equal(succeeds("link", "https://example.org/course/#mnist)"), expected);
+});
+
+test("a base without a scheme gives a link that works", () => {
+  assert.match(succeeds("link", experiment(), "--base", "localhost:8080"), /^http:\/\/localhost:8080\/#/);
+});
+
+test("a key that is given twice gets a warning", () => {
+  const path = file("twice.json", JSON.stringify(small).replace("{", '{"repeats": 9, '));
+  assert.match(cli("link", path).stderr, /repeats is given twice/);
 });

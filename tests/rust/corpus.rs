@@ -6,6 +6,7 @@ use cd_playground::catalogue::models::ModelSpec;
 use cd_playground::catalogue::rules::RULE;
 use cd_playground::catalogue::samplers::SAMPLER;
 use cd_playground::data::RowSet;
+use cd_playground::data::read::pair;
 use cd_playground::experiment::{Document, Lab};
 use cd_playground::files::{import, model_file};
 use cd_playground::panel::panels;
@@ -35,6 +36,8 @@ impl Case {
     fn lab(&self, document: Document) -> Lab {
         let bytes =
             document.needs().and_then(|need| fs::read(self.0.join("data")).ok().or(bundled(&need.name)));
+        let test = fs::read(self.0.join("test-data")).ok();
+        let bytes = bytes.map(|bytes| test.map(|test| pair(&bytes, &test)).unwrap_or(bytes));
         Lab::new(document, bytes.as_deref()).unwrap()
     }
 

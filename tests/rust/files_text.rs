@@ -64,8 +64,11 @@ fn decimal_commas_are_read_unless_they_could_be_thousands() {
         assert!(same_as_clean(spelt("0,0", "1,00", separator)).contains("decimal"));
     }
     assert_eq!(values(&read(b"0,5;1,234\n-2,25;3\n").unwrap()), [0.5, 1.234, -2.25, 3.0]);
-    assert!(refusal("7;1,234\n8;2\n").starts_with("row 1, column 2 has a comma"));
-    assert!(refusal("0,5;1.234\n8;2\n").contains("row 1, column 2 has a decimal point"));
+    assert!(refusal("7;1,234\n8;2\n").starts_with("row 1, column 2 is \"1,234\", whose mark"));
+    assert!(refusal("0,5;1.234\n8;2\n").contains("data.decimal"));
+    assert!(refusal("0,5;1.25\n8;2\n").starts_with("row 1, column 1 is \"0,5\""));
+    assert_eq!(values(&read(b"1,234.5\t2\n3\t4.25\n").unwrap()), [1234.5, 2.0, 3.0, 4.25]);
+    assert_eq!(values(&read(b"1.234,5;2\n3;4,25\n").unwrap()), [1234.5, 2.0, 3.0, 4.25]);
 }
 
 #[test]
@@ -78,13 +81,13 @@ fn every_encoding_keeps_the_names() {
         marked.clone().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&text, u16::to_le_bytes),
         [b"caf\xE9 \x80,b,c,d\n", CLEAN.as_bytes()].concat(),
     ];
     for file in files {
         assert!(same_as_clean(file).contains("café €"));
     }
     same_as_clean(format!("\u{FEFF}{CLEAN}"));
+    same_as_clean(utf16(&text, u16::to_le_bytes));
 }
 
 #[test]
@@ -110,10 +113,8 @@ fn two_numbered_columns_are_a_header_only_when_the_rows_differ_from_it() {
     assert_eq!(read(b"0,1\n1.0,0.0\n1.0,1.0\n").unwrap().rows(), 2);
     assert_eq!(values(&read(b",0,1\n0,1,0\n1,1,1\n").unwrap()), [1.0, 0.0, 1.0, 1.0]);
     let doubtful = read(b"0,1\n1,0\n1,1\n").unwrap();
-    assert_eq!(
-        (doubtful.rows(), &doubtful.notes[0][..]),
-        (3, "Row 1 (0, 1) was read as data, not as a header.")
-    );
+    assert_eq!(doubtful.rows(), 3);
+    assert!(doubtful.notes[0].ends_with("to read it as the header, set data.header to true."));
 }
 
 #[test]
@@ -140,7 +141,7 @@ fn index_and_label_columns_are_set_aside_and_named() {
             "5 (\"Label\") as labels",
         ),
         (each_row(|i, row| format!("{row},{}", 3 * i % 4)), "column 5 as labels"),
-        (each_row(|i, row| format!("#{i} of 5,{row}")), "column 1 as text, such as \"#0 of 5\""),
+        (each_row(|i, row| format!("#{i} of 5,{row}")), "column 1 as text."),
     ];
     for (file, note) in cases {
         let notes = same_as_clean(&file);
@@ -151,8 +152,10 @@ fn index_and_label_columns_are_set_aside_and_named() {
 #[test]
 fn a_total_and_unfilled_rows_below_the_data_are_set_aside_and_named() {
     let named = each_row(|_, row| format!("x,{row}"));
-    assert!(same_as_clean(format!("{named}Total,3,2,2,2\n")).contains("row 6 as a total"));
-    assert!(same_as_clean(format!("{named}y,,,,\nz,,,,\n")).contains("2 rows with no values, from row 6"));
+    assert!(same_as_clean(format!("{named}Total,3,2,2,2\n")).contains("row 6 as a footer"));
+    assert!(same_as_clean(format!("{named}y,,,,\nz,,,,\n")).contains("row 7 as a footer"));
+    let counted = each_row(|i, row| format!("{i},{row}"));
+    assert!(same_as_clean(format!("{counted}5,,,,\n6,,,,\n")).contains("2 rows with no values, from row 6"));
 }
 
 #[test]
@@ -163,8 +166,8 @@ fn a_single_column_that_counts_is_data() {
 #[test]
 fn a_cell_is_placed_as_in_the_file() {
     let table = read(b"Title\r\n\r\nname,\"a\r\nb\",c\r\nx,0,1\r\n\r\ny,?,0.5\r\nz,,1\r\n").unwrap();
-    assert_eq!(table.find(|value| value == 0.5), Some((Place { row: 6, column: 3 }, 0.5)));
-    assert_eq!(table.find(f32::is_nan).unwrap().0, Place { row: 6, column: 2 });
+    assert_eq!(table.find(|value| value == 0.5), Some((Place::new(6, 3), 0.5)));
+    assert_eq!(table.find(f32::is_nan).unwrap().0, Place::new(6, 2));
     assert_eq!(
         table.summary(),
         "Read 3 rows of 2 columns from text separated by commas, with 2 missing cells."

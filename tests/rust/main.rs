@@ -17,10 +17,14 @@ mod edits;
 mod exact;
 mod extended;
 mod figures;
+mod files_arrival;
 #[cfg(not(target_arch = "wasm32"))]
 mod files_binary;
+#[cfg(not(target_arch = "wasm32"))]
+mod files_dialects;
 mod files_import;
 mod files_model;
+mod files_readings;
 mod files_text;
 mod instruments;
 mod kernels;

@@ -153,7 +153,9 @@ fn a_collapsing_run_flattens_no_other_and_a_diverged_one_is_named() {
         figure.caption
     );
     assert!(
-        figure.warning.contains("diverged at update 1: a parameter overflowed; 0 of 2 repeats remain"),
+        figure.warning.contains(
+            "diverged at update 1: a parameter overflowed; try a smaller training.rate; 0 of 2 repeats remain"
+        ),
         "{}",
         figure.warning
     );

@@ -1,14 +1,38 @@
 // Own data: a file, pasted text or drawn patterns. Nothing changes until the user has seen what was read.
 import { html, nothing, type PropertyValues } from "lit";
 import { keepFile } from "../engine/assets.ts";
-import { DataFile, drawnEdits, type Inspection } from "../engine/core.ts";
+import {
+  DataFile,
+  type Doubt,
+  drawnEdits,
+  type FileView,
+  type Inspection,
+  pair,
+  type ReadingKeys,
+} from "../engine/core.ts";
 import { define, field } from "../ui/element.ts";
 import "../ui/plot.ts";
 import { DialogPart } from "./dialog.ts";
 import { chooseFile, readBytes } from "./files.ts";
+import { renderGrid } from "./grid.ts";
 import { type Drawing, drawingIn } from "./sketch.ts";
 
 const WAYS = { file: "From a file", paste: "Paste", draw: "Draw" };
+
+interface Named {
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** What the user has given and said. */
+interface Given extends Named {
+  keys: ReadingKeys;
+  /** A second file, of held-out rows. */
+  test?: Named;
+}
+
+const bytesOf = ({ bytes, test }: Given) => (test ? pair(bytes, test.bytes) : bytes);
+const sentence = (text: string) => text[0].toUpperCase() + text.slice(1);
 
 class OwnData extends DialogPart {
   static override properties = {
@@ -16,10 +40,12 @@ class OwnData extends DialogPart {
     way: { state: true },
     read: { state: true },
     binarise: { state: true },
+    firstColumn: { state: true },
   };
   declare file?: File;
   declare way?: keyof typeof WAYS;
-  declare read?: { name: string; bytes: Uint8Array; file: DataFile; inspection: Inspection };
+  declare read?: Given & { file: DataFile; view: FileView };
+  declare firstColumn?: number;
   declare binarise?: string;
   private typing?: ReturnType<typeof setTimeout>;
 
@@ -42,26 +68,43 @@ class OwnData extends DialogPart {
     this.taken = file;
     this.way = "file";
     this.forget();
-    this.attempt(async () => this.inspect(file.name, await readBytes(file)));
+    this.attempt(async () => this.inspect({ name: file.name, bytes: await readBytes(file), keys: {} }));
   }
 
   private forget(): void {
     clearTimeout(this.typing);
     this.read?.file.free();
-    this.read = this.binarise = this.error = undefined;
+    this.read = this.binarise = this.firstColumn = this.error = undefined;
   }
 
-  private inspect(name: string, bytes: Uint8Array): void {
-    this.forget();
-    const file = new DataFile(bytes);
-    this.read = { name, bytes, file, inspection: file.inspect() };
+  private inspect(given: Given): void {
+    const file = new DataFile(bytesOf(given), given.keys);
+    const view = file.view();
+    this.read?.file.free();
+    this.read = { ...given, file, view };
+    if (!view.inspection?.grey) this.binarise = undefined;
+  }
+
+  private reread(change: Partial<Given>): void {
+    this.attempt(() => this.read && this.inspect({ ...this.read, ...change }));
+  }
+
+  private setKeys(keys: ReadingKeys): void {
+    // Another separator makes other columns.
+    const kept = keys.separator
+      ? { ...this.read?.keys, ignore: undefined, label: undefined }
+      : this.read?.keys;
+    this.reread({ keys: { ...kept, ...keys } });
   }
 
   private paste(text: string): void {
     this.forget();
     if (!text.trim()) return;
     this.typing = setTimeout(
-      () => this.attempt(() => this.inspect("The text", new TextEncoder().encode(text))),
+      () =>
+        this.attempt(() =>
+          this.inspect({ name: "The text", bytes: new TextEncoder().encode(text), keys: {} }),
+        ),
       250,
     );
   }
@@ -80,8 +123,10 @@ class OwnData extends DialogPart {
     const { read } = this;
     return this.attempt(() => {
       if (!read) return;
-      for (const hash of [read.file.hash(), read.file.labelledHash()]) keepFile(hash, read.bytes);
-      return this.apply((experiment) => read.file.edits(experiment, this.binarise));
+      const bytes = bytesOf(read);
+      for (const hash of read.file.hashes()) keepFile(hash, bytes);
+      const keys = JSON.stringify({ ...read.keys, test_file: read.test?.name, binarise: this.binarise });
+      return this.apply((experiment) => read.file.edits(experiment, keys));
     });
   }
 
@@ -98,7 +143,7 @@ class OwnData extends DialogPart {
       ${
         way === "file"
           ? html`<div class="drop">
-              <p>Drop a file here: CSV, TSV or other text with one example a row, .npy, or MNIST's idx, gzipped or not.</p>
+              <p>Drop a file here: CSV, TSV or other text with one example a row, .npy, .npz, or MNIST's idx, gzipped or not.</p>
               ${this.button("Choose a file…", () => chooseFile((file) => this.take(file)))}
             </div>`
           : nothing
@@ -114,15 +159,53 @@ class OwnData extends DialogPart {
       <p class="aside">Your data stays in this browser, unless you share a link or a file that holds it.</p>`;
   }
 
+  private renderDoubt({ cause, answers, required }: Doubt): unknown {
+    return html`<div class="banner ${required ? "question" : ""}" role="group" aria-label=${required ? "A question" : "A doubt"}>
+      <span>${sentence(cause)}.${required ? "" : ` The choice was to ${answers[0].action}.`}</span>
+      <span class="row">${answers.slice(required ? 0 : 1).map(({ action, keys }) => this.button(sentence(action), () => this.setKeys(keys)))}</span>
+    </div>`;
+  }
+
+  private renderHeldOut(test?: Named): unknown {
+    const take = (file: File) =>
+      this.attempt(async () => this.reread({ test: { name: file.name, bytes: await readBytes(file) } }));
+    return test
+      ? this.button(`Remove ${test.name}`, () => this.reread({ test: undefined }))
+      : this.button("Add held-out rows…", () => chooseFile(take));
+  }
+
   private renderRead(): unknown {
     if (!this.read) return nothing;
-    const { summary, notes, grey, previews } = this.read.inspection;
+    const { name, test, view } = this.read;
+    const { grid, doubts, inspection, fault } = view;
+    // One answer may settle the later questions.
+    const question = doubts.find(({ required }) => required);
+    const showFrom = (first: number) => {
+      this.firstColumn = first;
+    };
+    const needsBits = inspection?.grey && !this.binarise && !question;
+    return html`${renderGrid(grid, { change: (keys) => this.setKeys(keys), first: this.firstColumn ?? 0, showFrom })}
+      ${fault && !question ? html`<p class="banner bad" role="alert">${sentence(fault)}</p>` : nothing}
+      <div role="status">
+        ${(question ? [question] : doubts).map((doubt) => this.renderDoubt(doubt))}
+        ${inspection ? html`<p><strong>${name}:</strong> ${inspection.summary}</p>` : nothing}
+        ${inspection?.notes.length ? html`<ul>${inspection.notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
+      </div>
+      ${inspection && !question ? this.renderPreviews(inspection) : nothing}
+      <div class="row">
+        <span class="aside">${needsBits ? "These values are not only 0 and 1. A binary model needs one of the two choices; the extended RBM can take them as read." : ""}</span>
+        ${this.renderHeldOut(test)}
+        <button class="primary" ?disabled=${!inspection || question !== undefined} @click=${this.useFile}>Use this data</button>
+      </div>`;
+  }
+
+  private renderPreviews({ previews }: Inspection): unknown {
+    const warning = previews.find(({ binarise }) => binarise === (this.binarise ?? "threshold"))?.warning;
     const choice = (binarise: string, label: string) =>
       html`<label class="check"><input type="radio" name="binarise" .checked=${this.binarise === binarise} @change=${() => {
         this.binarise = binarise;
       }}>${label}</label>`;
-    return html`<div role="status"><p><strong>${this.read.name}:</strong> ${summary}</p>
-        ${notes.length > 0 ? html`<ul>${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}</div>
+    return html`${warning ? html`<p class="banner bad">${warning}</p>` : nothing}
       <div class="previews">
         ${previews.map(
           ({ binarise, label, figure }) => html`<div>
@@ -130,10 +213,6 @@ class OwnData extends DialogPart {
             <cd-plot .figure=${figure} .dark=${this.context.dark} .aspect=${previews.length > 1 ? 0.7 : 0.25}></cd-plot>
           </div>`,
         )}
-      </div>
-      <div class="row">
-        <span class="aside">${grey && !this.binarise ? "These values are not only 0 and 1. A binary model needs one of the two choices; the extended RBM can take them as read." : ""}</span>
-        <button class="primary" @click=${this.useFile}>Use this data</button>
       </div>`;
   }
 }

@@ -1,6 +1,6 @@
 // The banners beneath the play button.
 import { html, nothing } from "lit";
-import { chooseFile, supplyData } from "../dialogs/files.ts";
+import { chooseFile, dismissRequest, supplyData, wantedFile } from "../dialogs/files.ts";
 import { FIRST_LESSON } from "../state/lessons.ts";
 import type { Store } from "../state/store.ts";
 import { iconButton } from "../ui/icons.ts";
@@ -16,13 +16,12 @@ function fingerprintBanner(store: Store): unknown {
 }
 
 function fileRequest(store: Store): unknown {
-  const needs = store.waiting?.opened.needs;
-  if (!needs) return nothing;
-  const which =
-    needs.kind === "file" ? `the file ${needs.name}` : "data that is too large to travel in its link";
+  const which = wantedFile(store);
+  if (!which) return nothing;
   return html`<p class="banner">
     <span>This experiment needs ${which}. Choose your copy, or the one that its author saved from Share; it stays in this browser.</span>
     <button @click=${() => chooseFile((file) => supplyData(store, file))}>Choose the file…</button>
+    ${iconButton("close", "Dismiss the request", () => dismissRequest(store))}
   </p>`;
 }
 
@@ -34,6 +33,10 @@ export function messages(store: Store): unknown {
     store.notice = "";
     store.wake();
   });
+  const offer =
+    store.offer?.notice === notice
+      ? html`<button @click=${store.offer.act}>${store.offer.label}</button>`
+      : nothing;
   const firstLesson = html`<button @click=${() => store.open(FIRST_LESSON)}>Open the first lesson</button>`;
   const retry = problem?.retry ? html`<button @click=${problem.retry}>Retry</button>` : nothing;
   const undo = sideEffects ? html`<button @click=${sideEffects.undo}>Undo</button>` : nothing;
@@ -44,7 +47,7 @@ export function messages(store: Store): unknown {
     ${problem && !problem.path ? html`<p class="banner bad" role="alert"><span>${problem.message}</span>${retry}${study ? dismiss : store.started && !problem.retry ? firstLesson : nothing}</p>` : nothing}
     <div role="status">
       ${!study && !problem && !store.waiting ? html`<p class="banner">Loading…</p>` : nothing}
-      ${text ? html`<p class="banner notice"><span>${text}</span>${undo}${dismiss}</p>` : nothing}
+      ${text ? html`<p class="banner notice"><span>${text}</span>${offer}${undo}${dismiss}</p>` : nothing}
       ${diverged ? html`<p class="banner bad">${diverged}</p>` : nothing}
       ${fileRequest(store)} ${fingerprintBanner(store)}
     </div>

@@ -5,7 +5,7 @@ import { repeat } from "lit/directives/repeat.js";
 import "../dialogs/data.ts";
 import "../dialogs/embed.ts";
 import "../dialogs/export.ts";
-import { importFile, isData, supplyData } from "../dialogs/files.ts";
+import { importFile, kindOf, supplyData } from "../dialogs/files.ts";
 import "../dialogs/share.ts";
 import { freshSeed } from "../engine/core.ts";
 import type { Study } from "../state/store.ts";
@@ -58,14 +58,15 @@ class Page extends ContextPart {
     });
   }
 
-  private receive(file: File): void {
+  private async receive(file: File): Promise<void> {
     const { store } = this.context;
-    if (isData(file) && !store.waiting) {
+    const isData = (await kindOf(file)) === "data";
+    if (isData && !store.waiting) {
       this.show("data", file);
       return;
     }
     this.show(undefined);
-    if (isData(file)) supplyData(store, file);
+    if (isData) supplyData(store, file);
     else importFile(store, file);
   }
 

@@ -1,5 +1,6 @@
 import { lessons } from "virtual:assets";
 import type { Edit, View } from "../engine/core.ts";
+import { shortForm } from "./lesson-name.ts";
 
 export interface Lesson {
   name: string;
@@ -20,16 +21,14 @@ export function findLesson(name: string | undefined): Lesson | undefined {
   return course.find((lesson) => lesson.name === name);
 }
 
-const SHORT_FORM = /^#?([a-z][a-z\d-]*)(?:\/(\d+))?$/;
-
 /** The lesson that a link or a name asks for. This needs no module, so its text can be shown early. */
 export function lessonNamedBy(text: string): string | undefined {
-  return (SHORT_FORM.exec(text.trim()) ?? /(?:^|[#&])view\.lesson=([a-z\d-]+)/.exec(text))?.[1];
+  return shortForm(text)?.name ?? /(?:^|[#&])view\.lesson=([a-z\d-]+)/.exec(text)?.[1];
 }
 
 /** The experiment that `name` or `name/2` stands for. Nothing, if the text is not of that form. */
 export function lessonExperiment(text: string): { experiment: string; view: View } | undefined {
-  const [, name, number = "1"] = SHORT_FORM.exec(text.trim()) ?? [];
+  const { name, number = 1 } = shortForm(text) ?? {};
   if (!name) return undefined;
   const lesson = findLesson(name);
   if (!lesson) {
@@ -38,7 +37,7 @@ export function lessonExperiment(text: string): { experiment: string; view: View
       `"${name}" is not a lesson, and if it is a link it was cut short. The lessons are ${names}.`,
     );
   }
-  const chosen = lesson.experiments[Number(number) - 1];
+  const chosen = lesson.experiments[number - 1];
   if (!chosen)
     throw new Error(`The lesson ${name} has experiments 1 to ${lesson.experiments.length}, not ${number}.`);
   return { experiment: JSON.stringify(chosen.experiment), view: { ...chosen.view, lesson: name } };

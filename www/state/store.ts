@@ -91,6 +91,8 @@ export class Store {
   /** `path` names the control that caused it. */
   problem?: { message: string; path?: string; retry?(): unknown };
   notice = "";
+  /** An action that is shown for as long as its notice is. */
+  offer?: { notice: string; label: string; act(): unknown };
   /** What else the last edit changed, and the way back. */
   sideEffects?: { changes: string[]; undo(): unknown };
   /** An experiment that waits for the user to choose its data file. */
@@ -166,6 +168,7 @@ export class Store {
       this.origin = { view: own, memory: "", offered: new Set(this.offeredPanels) };
       this.choices = new HandChoices();
       this.reportFaults(given, own);
+      if (opened.warnings.length > 0) this.notice = opened.warnings.join(" ");
     });
   }
 

@@ -13,6 +13,7 @@ import { type Context, count } from "./element.ts";
 import type { Actions } from "./touch.ts";
 import "./figures.ts";
 import { iconButton, swatch } from "./icons.ts";
+import { timeLeft } from "./time-left.ts";
 import { picker } from "./transport.ts";
 
 export function selectionPicker(store: Store, key: keyof Selection, label: string, names: string[]): unknown {
@@ -60,7 +61,7 @@ function requestButton(store: Store, { cache, player }: Study, panel: Panel): un
   const note = answered
     ? html`<span class="aside">Shown for update ${count(answered.update)}</span>`
     : nothing;
-  return html`${fraction === undefined ? note : html`<progress aria-label=${panel.title} .value=${fraction}></progress>`}
+  return html`${fraction === undefined ? note : html`<progress aria-label=${panel.title} .value=${fraction}></progress>`}${timeLeft(panel, fraction)}
     <button @click=${act}>${fraction === undefined ? `Compute at update ${count(player.shown)}` : "Cancel"}</button>`;
 }
 

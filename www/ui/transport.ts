@@ -4,6 +4,7 @@ import { live } from "lit/directives/live.js";
 import type { Store, Study } from "../state/store.ts";
 import { count, field } from "./element.ts";
 import { icon, iconButton } from "./icons.ts";
+import { timeLeft } from "./time-left.ts";
 
 const SPEEDS: [string, number][] = [
   ["0.01×", 0.01],
@@ -20,6 +21,7 @@ export function transport(store: Store, { player, session, about }: Study, last:
   const seek = (update: number) => store.withPlayer(() => player.seek(update));
   const share = (update: number) => `${(100 * update) / Math.max(about.updates, 1)}%`;
   const position = player.playing ? player.shown : player.position;
+  const left = timeLeft(player, player.playing ? player.shown / about.updates : undefined, store.speed);
   const total = count(about.updates);
   return html`<div class="transport">
     <button class="play" aria-label=${label} title=${label} @click=${toggle}>
@@ -31,7 +33,7 @@ export function transport(store: Store, { player, session, about }: Study, last:
       .style=${`--shown:${share(player.shown)};--trained:${share(session.slowest)}`}
       @pointerdown=${() => store.withPlayer(() => player.pause())}
       @input=${(event: Event) => seek(field(event).valueAsNumber)}>
-    <span class="counter" .style=${`min-width:${2 * total.length + 1}ch`}><b>${count(player.shown)}</b> / ${total}</span>${last}
+    <span class="counter" .style=${`min-width:${2 * total.length + 1}ch`}><b>${count(player.shown)}</b> / ${total}${left}</span>${last}
   </div>`;
 }
 

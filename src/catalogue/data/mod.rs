@@ -1,7 +1,9 @@
 //! The settings under `data`, and the data sets that they may name.
 
+pub mod binarise;
 mod bundled;
 mod describe;
+mod file;
 pub mod own;
 mod patterns;
 mod points;
@@ -41,6 +43,11 @@ const BINARISE: &[Choice] =
 const PLACES: &[Choice] = &[choice("end", "The end", &[]), choice("throughout", "Throughout", &[])];
 const OWN: &[&str] = &["rows", "file", "hash"];
 
+/// A setting that says how a file is read. In the page, the data dialog sets it.
+const fn reading(key: &'static str, label: &'static str, kind: Kind, help: &'static str) -> Setting {
+    setting(key, label, kind, help).with(&["file", "hash"]).without_control()
+}
+
 pub const DATA: &[Setting] = &[
     setting("name", "Data set", Kind::Choice(BuiltIn::CHOICES), "A built-in data set.")
         .required("\"bars-and-stripes\"")
@@ -65,6 +72,20 @@ pub const DATA: &[Setting] = &[
     setting("hash", "Own file", Kind::Text { max: 64 }, "Names data that is too large for a link.")
         .unless(&["name", "rows", "file"])
         .never_swept(),
+    reading(
+        "separator",
+        "Separator",
+        Kind::Text { max: 9 },
+        "The character between cells, or tab, space or none.",
+    ),
+    reading("decimal", "Decimal mark", Kind::Text { max: 1 }, "A point or a comma."),
+    reading("skip", "Rows above", integer(0, 1_000_000), "Rows to set aside at the top, before any header."),
+    reading("skip_last", "Rows below", integer(0, 1_000_000), "Rows to set aside at the bottom."),
+    reading("header", "Header", Kind::Flag, "Whether the first remaining row names the columns."),
+    reading("ignore", "Columns set aside", Kind::Columns, "By number, from 1, or by name."),
+    reading("label", "Column of classes", Kind::Column, "By number or name; 0 for none."),
+    reading("array", "Array", Kind::Text { max: 200 }, "The array of a .npz file that holds the rows."),
+    reading("test_file", "Held-out file", Kind::Text { max: 4096 }, "A second file, of held-out rows."),
     setting("binarise", "Grey values", Kind::Choice(BINARISE), "How values other than 0 and 1 become bits.")
         .with(OWN)
         .needs(BITS),
@@ -117,7 +138,7 @@ pub enum DataSpec {
 impl DataSpec {
     pub fn parse(keys: &Value) -> Result<Self, Refusal> {
         if keys["name"].is_null() {
-            typed(keys).map(Self::Own)
+            Ok(Self::Own(Box::new(OwnData { reading: typed(keys)?, ..typed(keys)? })))
         } else {
             BuiltIn::parse(keys).map(Self::BuiltIn)
         }

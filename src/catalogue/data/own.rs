@@ -1,16 +1,19 @@
 //! Users' own data: `data.rows`, `data.file` and `data.hash`.
 
+pub use super::binarise::Binarise;
+
+use super::binarise::{TITLE, binarised, bits};
 use crate::Refusal;
 use crate::catalogue::capability::{HELD_OUT, MISSING_CELLS, REAL_COLUMNS};
-use crate::data::read::{self, Place, Table, Values};
-use crate::data::{Dataset, Labels, MAX_CLASSES, RealMatrix, RowSet};
-use crate::math::{BitMatrix, Draws, Purpose};
+use crate::data::read::{self, Place, ReadingKeys, Table, Values};
+use crate::data::{Dataset, Labels, MAX_CLASSES, RealMatrix};
 use crate::refusal::refuse;
 use crate::setting::{Capabilities, Numbers, none_for_word};
-use crate::text::grouped;
+use crate::text::{grouped, rounded};
 use serde::Deserialize;
 
-const TITLE: &str = "Own data";
+/// For the file, which the caller holds too, its table and its rows.
+const MAX_LOADING_BYTES: f64 = 1.2e9;
 
 /// What a model, as it is set, takes from a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,13 +21,6 @@ pub struct Intake {
     /// Every cell must be 0 or 1.
     pub bits: bool,
     pub capabilities: Capabilities,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Binarise {
-    Threshold,
-    Sample,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -41,6 +37,9 @@ pub struct OwnData {
     pub rows: Option<Numbers>,
     pub file: Option<String>,
     pub hash: Option<String>,
+    pub test_file: Option<String>,
+    #[serde(skip)]
+    pub reading: ReadingKeys,
     pub binarise: Option<Binarise>,
     /// `None` for the largest value.
     #[serde(deserialize_with = "none_for_word")]
@@ -59,26 +58,61 @@ impl OwnData {
             let table = Table::new(Values::Reals(rows.values.to_vec()), rows.shape[1], "the experiment");
             return self.for_model(&table, seed, intake);
         }
+        let mut table = self.table(bytes)?;
+        let (file, notes) = (
+            bytes.map_or(0, <[u8]>::len),
+            [vec![table.summary()], std::mem::take(&mut table.notes)].concat(),
+        );
+        self.check_memory(&table, file, intake)?;
+        let (mut dataset, held_out) = (self.all_rows(&table, seed, intake)?, self.held_out(&table, intake)?);
+        // Holding rows out copies them, into the room that this leaves.
+        drop(table);
+        self.split(&mut dataset, held_out);
+        dataset.notes.splice(0..0, notes);
+        Ok(dataset)
+    }
+
+    /// The table in its file.
+    pub fn table(&self, bytes: Option<&[u8]>) -> Result<Table, Refusal> {
         let source = self.file.as_deref().unwrap_or("the data file");
         let Some(bytes) = bytes else { refuse!("{source} has not been given") };
-        let mut table = read::read(bytes).map_err(|error| Refusal(format!("{source}: {error}")))?;
-        if let Some(wanted) = self.hash.as_deref().filter(|wanted| *wanted != table.labelled_hash()) {
-            if wanted != table.hash() {
-                refuse!(
-                    "this is not the data of the experiment: its hash is {}, and data.hash is {wanted}",
-                    table.hash()
-                );
+        let table = match &self.hash {
+            Some(hash) => super::file::with_hash(bytes, &self.reading, hash)?,
+            None => read::read_with(bytes, &self.reading)
+                .map_err(|error| Refusal(format!("{source}: {error}")))?,
+        };
+        match &self.test_file {
+            Some(name) if table.held_out == 0 => {
+                refuse!("{name}, the file of held-out rows, has not been given")
             }
-            // The hash does not cover them, so the same link could give two results.
-            table.labels = None;
+            _ => Ok(table),
         }
-        let mut dataset = self.for_model(&table, seed, intake)?;
-        dataset.notes.splice(0..0, [table.summary()].into_iter().chain(table.notes));
-        Ok(dataset)
+    }
+
+    /// Rows of real numbers take four bytes a cell, whatever the file took. They are refused before they are made.
+    fn check_memory(&self, table: &Table, file_bytes: usize, intake: Intake) -> Result<(), Refusal> {
+        let are_bits = (intake.bits || self.binarise.is_some()) && table.find(f32::is_nan).is_none();
+        let rows = table.values.len() as f64 * if are_bits { 0.125 } else { 4.0 };
+        let copy = if self.held_out.is_some() || table.held_out > 0 { rows } else { 0.0 };
+        let needed = 2.0 * file_bytes as f64 + rows + copy.max(table.values.size() as f64);
+        if needed > MAX_LOADING_BYTES {
+            refuse!(
+                "the data needs about {} GB of memory as real numbers, and {} are allowed; use fewer rows, or data.binarise",
+                rounded(needed / 1e9),
+                MAX_LOADING_BYTES / 1e9
+            );
+        }
+        Ok(())
     }
 
     /// Applies every setting, and refuses what the model cannot take.
     pub fn for_model(&self, table: &Table, seed: u32, intake: Intake) -> Result<Dataset, Refusal> {
+        let mut dataset = self.all_rows(table, seed, intake)?;
+        self.split(&mut dataset, self.held_out(table, intake)?);
+        Ok(dataset)
+    }
+
+    fn all_rows(&self, table: &Table, seed: u32, intake: Intake) -> Result<Dataset, Refusal> {
         let can = |capability| intake.capabilities.contains(capability);
         if let Some((place, _)) = table.find(f32::is_nan).filter(|_| !can(MISSING_CELLS)) {
             refuse!(
@@ -94,24 +128,47 @@ impl OwnData {
             );
         }
         let mut dataset = self.dataset(table, seed, intake.bits)?;
+        if can(REAL_COLUMNS) && !intake.bits && table.first_grey().is_none() {
+            dataset.notes.push(
+                "Warning: every cell is a bit, which binary units suit better than Gaussian ones.".into(),
+            );
+        }
         dataset.labels = self.labels(table)?;
         if let Some(text) = &self.names {
             dataset.names = names(text, "names", table.columns, "column")?;
         }
-        if let Some(share) = self.held_out.filter(|&share| share > 0.0) {
-            let (rows, count) = (table.rows(), (share * table.rows() as f64).round() as usize);
-            if !can(HELD_OUT) {
-                refuse!(
-                    "data.held_out is {share}, but this model is measured only on its training data; it must be 0"
-                );
-            } else if !(1..rows).contains(&count) {
-                refuse!(
-                    "data.held_out is {share}, which is {count} of {rows} rows; each part needs at least one"
-                );
-            }
-            dataset.hold_out(count, self.held_out_from == Some(HeldOutFrom::Throughout));
-        }
         Ok(dataset)
+    }
+
+    /// The number of rows that are held out.
+    fn held_out(&self, table: &Table, intake: Intake) -> Result<usize, Refusal> {
+        let (rows, is_possible) = (table.rows(), intake.capabilities.contains(HELD_OUT));
+        let Some(share) = self.held_out.filter(|&share| share > 0.0) else {
+            if table.held_out > 0 && !is_possible {
+                refuse!("data.test_file is given, but this model is measured only on its training data");
+            }
+            return Ok(table.held_out);
+        };
+        let count = (share * rows as f64).round() as usize;
+        if table.held_out > 0 {
+            refuse!("data.held_out is {share}, but data.test_file gives the held-out rows; it must be 0");
+        } else if !is_possible {
+            refuse!(
+                "data.held_out is {share}, but this model is measured only on its training data; it must be 0"
+            );
+        } else if !(1..rows).contains(&count) {
+            refuse!(
+                "data.held_out is {share}, which is {count} of {rows} rows; each part needs at least one"
+            );
+        }
+        Ok(count)
+    }
+
+    fn split(&self, dataset: &mut Dataset, held_out: usize) {
+        if held_out > 0 {
+            let is_spread = self.held_out_from == Some(HeldOutFrom::Throughout) && self.test_file.is_none();
+            dataset.hold_out(held_out, is_spread);
+        }
     }
 
     fn labels(&self, table: &Table) -> Result<Option<Labels>, Refusal> {
@@ -182,43 +239,4 @@ fn names(text: &str, key: &str, count: usize, each: &str) -> Result<Vec<String>,
         refuse!("data.{key} has {} names; it must have {count}, one for each {each}", names.len());
     }
     Ok(names)
-}
-
-/// A matrix of bits has no room for a missing cell, so a table with one stays a table of numbers.
-fn bits(table: &Table, is_on: &dyn Fn(f32, usize, usize) -> bool) -> Dataset {
-    let columns = table.columns;
-    let bit = |row, column| is_on(table.values.get(row * columns + column), row, column);
-    let bits = BitMatrix::from_fn(table.rows(), columns, bit);
-    if table.find(f32::is_nan).is_none() {
-        return Dataset::new(TITLE, bits);
-    }
-    let cell = |(at, value): (usize, f32)| {
-        if value.is_nan() { value } else { bits.value(at / columns, at % columns) }
-    };
-    Dataset::new(TITLE, RealMatrix { columns, values: table.values.iter().enumerate().map(cell).collect() })
-}
-
-fn binarised(table: &Table, how: Binarise, full_scale: Option<f64>, seed: u32) -> Result<Dataset, Refusal> {
-    // Rounded as the cells were, so that a cell at exactly half is on.
-    let full = full_scale.map_or_else(|| table.largest(), |given| given as f32);
-    if full <= 0.0 {
-        refuse!("data.binarise is set, but no value is above 0; give data.full_scale");
-    }
-    let (mut dataset, note) = if how == Binarise::Sample {
-        let draws = Draws::new(seed, 0, Purpose::Binarise);
-        let is_on = |value, row, column| draws.at(row).at(column).uniform() < f64::from(value / full);
-        (bits(table, &is_on), format!("Each cell was sampled once: on with probability value / {full}."))
-    } else {
-        (
-            bits(table, &|value, _, _| value >= full / 2.0),
-            format!("Cells are on from {}, half of {full}.", full / 2.0),
-        )
-    };
-    dataset.notes.push(note);
-    if let Some((place, value)) = table.find(|value| value < 0.0 || value > full) {
-        dataset
-            .notes
-            .push(format!("Values outside 0 to {full} count as the nearer end: {place} is {value}."));
-    }
-    Ok(dataset)
 }

@@ -80,6 +80,9 @@ pub async fn measure_likelihood<M: Binary>(
     draws: Draws,
     meter: &Meter,
 ) -> Measures {
+    if method(of) == Likelihood::None {
+        return Measures::default();
+    }
     let (model, wide) = (&*of.model, widen(theta));
     let mut at = M::Weights::default();
     let (log_z, log_z_error) = match method(of) {
@@ -110,7 +113,9 @@ pub async fn analyse_chain<M: Binary>(of: &Instance<M>, theta: &[f64], meter: &M
         );
         return ChainAnalysis { note: Some(note), ..ChainAnalysis::default() };
     }
+    meter.cover(0, 2);
     let biases = bias::exact_bias(model, theta, &of.training, &of.measure.k, meter).await;
+    meter.cover(1, 2);
     let second = spectrum::second_eigenvalue(&model.chain(theta), meter).await;
     ChainAnalysis {
         bias: Some(biases.iter().map(|bias| bias::largest(bias)).collect()),

@@ -125,10 +125,10 @@ impl Trainable for Rbm {
     }
 
     async fn measure(of: &Instance<Self>, theta: &[f32], draws: Draws, meter: &Meter) -> Measures {
-        let (rbm, data, wide) = (&*of.model, &*of.training, widen(theta));
+        let (rbm, data) = (&*of.model, &*of.training);
         Measures {
-            reconstruction_error: Some(proxies::reconstruction_error(rbm, &wide, data, meter).await),
-            pseudo_likelihood: Some(proxies::pseudo_likelihood(rbm, &wide, data, meter).await),
+            reconstruction_error: Some(proxies::reconstruction_error(rbm, theta, data, meter).await),
+            pseudo_likelihood: Some(proxies::pseudo_likelihood(rbm, theta, data, meter).await),
             ..binary::measure_likelihood(of, theta, draws, meter).await
         }
     }

@@ -8,6 +8,11 @@ use crate::setting::{InLabel, Setting, real, setting};
 pub trait DescribeSampler {
     /// The sampler for a continuous model. `path` is that of the run or stage.
     fn operator(&self, model: &Continuous, path: &str) -> Result<Box<dyn Operator>, Refusal>;
+
+    /// How it may make a run diverge, and the remedy. Completes "the likely cause is".
+    fn instability(&self) -> Option<String> {
+        None
+    }
 }
 
 pub const ALPHA: Setting = setting(

@@ -39,4 +39,10 @@ impl DescribeSampler for LangevinSpec {
         }
         Ok(Box::new(Langevin { step: self.step, corrected: self.corrected }))
     }
+
+    fn instability(&self) -> Option<String> {
+        let remedy = "shorten sampler.step, or set sampler.corrected";
+        (!self.corrected)
+            .then(|| format!("an uncorrected Langevin step of {} that is too long: {remedy}", self.step))
+    }
 }

@@ -1,7 +1,5 @@
 //! Binary arrays: what `.npy` and idx files share once their headers are read.
 
-use std::borrow::Cow;
-
 use super::error::{ReadError, check_size};
 use super::table::{Table, Values};
 
@@ -33,31 +31,44 @@ fn product(lengths: &[usize]) -> usize {
     lengths.iter().fold(1, |product, &length| product.saturating_mul(length))
 }
 
-impl Layout {
-    /// The first axis counts the examples.
-    pub fn table(self, bytes: Cow<[u8]>, format: &str) -> Result<Table, ReadError> {
-        let (columns, image_width) = match self.shape[..] {
-            [_] => (1, None),
-            [_, columns] => (columns, None),
-            [_, height, width] | [_, 1, height, width] | [_, height, width, 1] => {
-                (height.saturating_mul(width), Some(width))
-            }
-            _ => {
-                return Err(ReadError::Unsupported(format!(
-                    "the array's shape is {:?}; it must be [rows, columns] or [images, height, width]",
-                    self.shape
-                )));
-            }
-        };
-        check_size(self.shape[0], columns)?;
-        let table = Table { image_width, ..Table::new(self.array(bytes)?.values, columns, format) };
+/// The columns and the image width of a table with this shape. The first axis counts the examples.
+fn table_shape(shape: &[usize]) -> Result<(usize, Option<usize>), ReadError> {
+    let (columns, image_width) = match *shape {
+        [_] => (1, None),
+        [_, columns] => (columns, None),
+        [_, height, width] | [_, 1, height, width] | [_, height, width, 1] => {
+            (height.saturating_mul(width), Some(width))
+        }
+        _ => {
+            return Err(ReadError::Unsupported(format!(
+                "the array's shape is {shape:?}; it must be [rows, columns] or [images, height, width]"
+            )));
+        }
+    };
+    check_size(shape[0], columns).map(|()| (columns, image_width))
+}
+
+impl Array {
+    pub(super) fn table(self, format: &str) -> Result<Table, ReadError> {
+        let (columns, image_width) = table_shape(&self.shape)?;
+        let table = Table { image_width, ..Table::new(self.values, columns, format) };
         match table.find(f32::is_infinite) {
-            Some((place, _)) => Err(ReadError::BadCell { place, text: "infinite or too large".into() }),
+            Some((place, _)) => {
+                Err(ReadError::BadCell { place, text: "infinite or too large".into(), remedy: String::new() })
+            }
             None => Ok(table),
         }
     }
+}
 
-    pub fn array(self, bytes: Cow<[u8]>) -> Result<Array, ReadError> {
+impl Layout {
+    pub fn table(self, bytes: &[u8], format: &str) -> Result<Table, ReadError> {
+        // Checked before anything is allocated.
+        table_shape(&self.shape)?;
+        self.array(bytes)?.table(format)
+    }
+
+    pub fn array(self, bytes: &[u8]) -> Result<Array, ReadError> {
         let count = product(&self.shape);
         if count == 0 {
             return Err(ReadError::Empty);
@@ -69,9 +80,7 @@ impl Layout {
             )));
         }
         let values = if (self.kind, self.size, self.column_major) == (Kind::Unsigned, 1, false) {
-            let mut bytes = bytes.into_owned();
-            bytes.drain(..self.start);
-            Values::Bytes(bytes)
+            Values::Bytes(bytes[self.start..].to_vec())
         } else {
             let stored = |index| &bytes[self.start + self.size * self.position(index)..][..self.size];
             Values::Reals((0..count).map(|index| self.number(stored(index))).collect())

@@ -8,20 +8,24 @@ pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_AXES: usize = 64;
 
 pub fn read(bytes: &[u8]) -> Result<Array, ReadError> {
-    layout(bytes)?.array(bytes.into())
+    layout(bytes)?.array(bytes)
 }
 
 /// A file of little-endian f32, in row-major order.
 pub fn write(array: &Array) -> Vec<u8> {
-    let shape: String = array.shape.iter().map(|length| format!("{length},")).collect();
+    let mut bytes = float_header(&array.shape);
+    bytes.extend(array.values.iter().flat_map(f32::to_le_bytes));
+    bytes
+}
+
+pub(super) fn float_header(shape: &[usize]) -> Vec<u8> {
+    let shape: String = shape.iter().map(|length| format!("{length},")).collect();
     let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({shape}), }}");
     // The format asks that the numbers start at a multiple of 64 bytes.
     let prefix = MAGIC.len() + 4;
     let length = (prefix + header.len() + 1).next_multiple_of(64) - prefix;
     let header = format!("{header:<0$}\n", length - 1);
-    let mut bytes = [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), header.as_bytes()].concat();
-    bytes.extend(array.values.iter().flat_map(f32::to_le_bytes));
-    bytes
+    [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), header.as_bytes()].concat()
 }
 
 pub(super) fn layout(bytes: &[u8]) -> Result<Layout, ReadError> {

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::error::Place;
 use super::words::counted;
 use crate::data::Labels;
@@ -6,7 +8,7 @@ use crate::math::Fingerprint;
 /// Numbers in row-major order. NaN is a missing cell.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Values {
-    /// Images stay as they were stored, in a quarter of the memory.
+    /// Bits and pixels, in a quarter of the memory.
     Bytes(Vec<u8>),
     Reals(Vec<f32>),
 }
@@ -30,6 +32,26 @@ impl Values {
         }
     }
 
+    /// Bytes become reals at the first value that is not one. Their capacity stays the same.
+    pub(super) fn push(&mut self, value: f32) {
+        match self {
+            Self::Reals(reals) => reals.push(value),
+            Self::Bytes(bytes) if f32::from(value as u8).to_bits() == value.to_bits() => {
+                bytes.push(value as u8)
+            }
+            Self::Bytes(bytes) => {
+                let mut reals = Vec::with_capacity(bytes.capacity());
+                reals.extend(bytes.iter().copied().map(f32::from).chain([value]));
+                *self = Self::Reals(reals);
+            }
+        }
+    }
+
+    /// The memory that they take.
+    pub fn size(&self) -> usize {
+        self.len() * if matches!(self, Self::Bytes(_)) { 1 } else { 4 }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = f32> + Clone {
         (0..self.len()).map(|index| self.get(index))
     }
@@ -46,6 +68,8 @@ pub struct Table {
     pub names: Vec<String>,
     /// From a column that was set aside.
     pub labels: Option<Labels>,
+    /// The rows at the end that came from a second file.
+    pub held_out: usize,
     /// What kind of file it was: "text separated by commas".
     pub format: String,
     /// What was set aside or interpreted, in whole sentences.
@@ -65,6 +89,7 @@ impl Table {
             image_width,
             names,
             labels,
+            held_out: 0,
             format: format.into(),
             notes,
             file_rows,
@@ -74,6 +99,15 @@ impl Table {
 
     pub fn rows(&self) -> usize {
         self.values.len() / self.columns
+    }
+
+    pub fn row(&self, row: usize) -> Vec<f32> {
+        (0..self.columns).map(|column| self.values.get(row * self.columns + column)).collect()
+    }
+
+    /// The cells of one column in these rows, without those that are missing.
+    pub fn column(&self, column: usize, rows: Range<usize>) -> impl Iterator<Item = f32> {
+        rows.map(move |row| self.values.get(row * self.columns + column)).filter(|value| !value.is_nan())
     }
 
     /// At most this many rows, from the top.
@@ -93,10 +127,22 @@ impl Table {
     /// The first cell that passes a test, with its place in the user's file.
     pub fn find(&self, test: impl Fn(f32) -> bool) -> Option<(Place, f32)> {
         let index = self.values.iter().position(test)?;
-        let in_file = |numbers: &[usize], at: usize| numbers.get(at).copied().unwrap_or(at + 1);
-        let row = in_file(&self.file_rows, index / self.columns);
-        let column = in_file(&self.file_columns, index % self.columns);
-        Some((Place { row, column }, self.values.get(index)))
+        let (row, column) = (index / self.columns, index % self.columns);
+        let place = Place {
+            row: self.file_row(row),
+            column: self.file_column(column),
+            held_out: row + self.held_out >= self.rows(),
+        };
+        Some((place, self.values.get(index)))
+    }
+
+    pub(super) fn file_row(&self, row: usize) -> usize {
+        self.file_rows.get(row).copied().unwrap_or(row + 1)
+    }
+
+    /// A column's number in the user's file.
+    pub fn file_column(&self, column: usize) -> usize {
+        self.file_columns.get(column).copied().unwrap_or(column + 1)
     }
 
     /// The first cell that keeps this from being a table of 0 and 1, or of -1 and 1.
@@ -115,7 +161,8 @@ impl Table {
         // NaN has many bit patterns, and arithmetic on it differs between machines.
         let mut values = self.values.iter().map(|value| if value.is_nan() { f32::INFINITY } else { value });
         let rows = (0..self.rows()).map(|_| values.by_ref().take(self.columns).collect::<Vec<_>>());
-        rows.fold(Fingerprint::default(), |hash, row| hash.numbers(&row)).to_string()
+        let hash = rows.fold(Fingerprint::default(), |hash, row| hash.numbers(&row));
+        if self.held_out > 0 { hash.word(self.held_out as u64) } else { hash }.to_string()
     }
 
     /// A hash of the values and of any labels.

@@ -1,9 +1,6 @@
 //! Phrases for notes and refusals.
 
-/// "1 row", "2 rows".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+pub(super) use crate::text::counted;
 
 /// A user's text, shortened, and with no control character that a terminal would obey.
 pub(super) fn shortened(text: &str) -> String {

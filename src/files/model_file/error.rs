@@ -11,7 +11,12 @@ pub enum ModelFileError {
     Read(#[from] ReadError),
     #[error("the result holds no parameters to export")]
     NoParameters,
-    #[error("the model has more than the {MAX_PARAMETERS} parameters that can be imported")]
+    #[error("the model cannot be written: {0}")]
+    Write(String),
+    #[error(
+        "the model has more than the {} weights that can be imported",
+        crate::text::grouped(MAX_PARAMETERS)
+    )]
     TooLarge,
     #[error("{0} holds a value that is not a finite number")]
     NotFinite(String),

@@ -10,9 +10,7 @@ const RBM_NAMES: [[&str; 3]; 2] =
     [["weights", "visible_bias", "hidden_bias"], ["components", "intercept_visible", "intercept_hidden"]];
 
 pub fn model(arrays: &[Named], columns: usize, notes: &mut Vec<String>) -> Result<Value, ModelFileError> {
-    let find = |name: &str| arrays.iter().find(|(own, _)| own.trim_end_matches('_') == name);
-    let named = RBM_NAMES.iter().find_map(|[w, a, b]| Some([find(w)?, find(a)?, find(b)?]));
-    let rbm = match named {
+    let rbm = match by_name(arrays) {
         Some(rbm) => rbm,
         None => by_shape(arrays, columns)?,
     };
@@ -23,6 +21,23 @@ pub fn model(arrays: &[Named], columns: usize, notes: &mut Vec<String>) -> Resul
     let unused = arrays.iter().filter(|array| !rbm.iter().any(|used| std::ptr::eq(*used, *array)));
     notes.extend(unused.map(|(name, _)| format!("Set aside {}.", quoted(name))));
     rbm_model(rbm, columns)
+}
+
+fn by_name(arrays: &[Named]) -> Option<[&Named; 3]> {
+    let find = |name: &str| arrays.iter().find(|(own, _)| own.trim_end_matches('_') == name);
+    RBM_NAMES.iter().find_map(|[w, a, b]| Some([find(w)?, find(a)?, find(b)?]))
+}
+
+/// Whether the arrays have an RBM's names, or are one matrix with a vector for each of its sides.
+pub fn is_rbm(arrays: &[Named]) -> bool {
+    let lengths = |count| {
+        let with_axes = arrays.iter().filter(|(_, array)| long_axes(array) == count);
+        let mut lengths: Vec<usize> =
+            with_axes.flat_map(|(_, array)| array.shape.clone()).filter(|&length| length > 1).collect();
+        lengths.sort_unstable();
+        lengths
+    };
+    by_name(arrays).is_some() || lengths(2).len() == 2 && lengths(2) == lengths(1)
 }
 
 fn unrecognised<'a>(arrays: impl IntoIterator<Item = &'a Named>) -> ModelFileError {
@@ -47,13 +62,23 @@ fn by_shape(arrays: &[Named], columns: usize) -> Result<[&Named; 3], ModelFileEr
         return Err(unrecognised(arrays));
     };
     match [first, second].map(|(_, bias)| bias.values.len()) {
-        [a, b] if a == columns && b == columns => Err(ModelFileError::Ambiguous(columns)),
+        [a, b] if a == columns && b == columns => match [first, second].map(|(name, _)| layer(name)) {
+            [Some('v'), Some('h')] => Ok([weights, first, second]),
+            [Some('h'), Some('v')] => Ok([weights, second, first]),
+            _ => Err(ModelFileError::Ambiguous(columns)),
+        },
         [a, _] if a == columns => Ok([weights, first, second]),
         [_, b] if b == columns => Ok([weights, second, first]),
         [a, b] => {
             Err(ModelFileError::OtherData { model: format!("layers of {a} and {b} units"), data: columns })
         }
     }
+}
+
+/// The initial of the layer that a name such as `vbias`, `h_bias` or `b_v` points to.
+fn layer(name: &str) -> Option<char> {
+    let name = name.to_lowercase().replace("bias", "");
+    name.trim_start_matches(['b', '_']).chars().next()
 }
 
 fn rbm_model(arrays: [&Named; 3], columns: usize) -> Result<Value, ModelFileError> {

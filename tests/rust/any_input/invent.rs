@@ -126,6 +126,8 @@ impl Inventor {
             Kind::Numbers { depth: 0, .. } => self.pick(&NUMBERS).into(),
             Kind::Numbers { depth, .. } => (0..3).map(|_| self.value(&numbers(depth - 1))).collect(),
             Kind::Path => self.pick(&PATHS).into(),
+            Kind::Columns => json!([self.value(&Kind::Column)]),
+            Kind::Column => self.pick(&TEXTS).into(),
             Kind::Scalar => self.pick(&[0, 1, 1]).into(),
         }
     }

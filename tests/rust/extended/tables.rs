@@ -134,7 +134,7 @@ fn what_cannot_work_is_refused_with_its_cause() {
         (on_bits(json!({ "kind": "rbm" })), "data.rows[1][1] (row 2, column 2) is missing"),
         (on_bits(json!({ "labels": true })), "has no labels"),
         (on_bits(json!({ "past": 2 })), "model.past is 2, but no training row follows"),
-        (on_bits(json!({ "visible": "gaussian" })), "holds only 0 and 1"),
+        (experiment(json!({ "name": "parity" }), json!({ "visible": "gaussian" })), "holds only 0 and 1"),
         (on_bits(json!({ "parameters": { "label_bias": [0] } })), "needs model.labels"),
         (on_bits(json!({ "parameters": { "weights": [[0, 0]] } })), "model.parameters.weights"),
         (experiment(reals.clone(), json!({})), "set model.visible to gaussian"),

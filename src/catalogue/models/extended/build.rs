@@ -48,7 +48,9 @@ fn examples(
     let are_bits = rows
         .real()
         .is_none_or(|real| real.values.iter().all(|&cell| cell == 0.0 || cell == 1.0 || cell.is_nan()));
-    if !held_out && are_bits == is_gaussian {
+    // A table of numbers that happen to be 0 and 1 may still be taken as real.
+    let suits = if is_gaussian { rows.real().is_some() } else { are_bits };
+    if !held_out && !suits {
         let [found, cells, wanted] = if are_bits {
             ["gaussian", "only 0 and 1", "binary"]
         } else {

@@ -5,7 +5,6 @@ mod layers;
 pub use layers::{Layers, Parts, Weights};
 
 use crate::math::reference::PARTICLES_PER_SUM;
-use crate::math::summary::add_scaled;
 use crate::math::{BLOCK, BitMatrix, Block, Draws, kernels, logit, softplus};
 use crate::model::{Diverged, Model};
 
@@ -42,11 +41,18 @@ impl Rbm {
     }
 
     /// c + Wv in double precision, given the visible units that are on.
-    pub fn hidden_inputs(&self, theta: &[f64], ones: impl Iterator<Item = usize>) -> Vec<f64> {
+    pub fn hidden_inputs<T: Copy + Into<f64>>(
+        &self,
+        theta: &[T],
+        ones: impl Iterator<Item = usize>,
+    ) -> Vec<f64> {
         let Parts { weights, hidden_bias, .. } = self.parts(theta);
-        let mut inputs = hidden_bias.to_vec();
+        let mut inputs: Vec<f64> = hidden_bias.iter().map(|&bias| bias.into()).collect();
         for unit in ones {
-            add_scaled(&mut inputs, 1.0, &weights[unit * self.hidden..]);
+            inputs
+                .iter_mut()
+                .zip(&weights[unit * self.hidden..])
+                .for_each(|(input, &weight)| *input += weight.into());
         }
         inputs
     }

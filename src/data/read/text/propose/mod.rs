@@ -1,0 +1,43 @@
+//! Proposes a reading for text. Each step fills in what the keys leave open. All the guessing is here.
+
+mod columns;
+mod odd_columns;
+mod odd_rows;
+mod rows;
+mod separator;
+
+use super::{read::read, sheet::Sheet, tally};
+use crate::data::read::error::ReadError;
+use crate::data::read::keys::{Answer, ReadingKeys};
+use crate::data::read::reading::{Decimal, Proposal, Reading, Role, Separator};
+
+pub fn propose(text: &str, keys: &ReadingKeys) -> Result<Proposal, ReadError> {
+    let separator = Separator::given(keys)?.unwrap_or_else(|| separator::propose(text));
+    let decimal = Decimal::given(keys)?.unwrap_or_default();
+    let sheet = &Sheet::new(text, separator);
+    let (mut reading, mut doubts) = (Reading { separator, decimal, ..Reading::default() }, Vec::new());
+    let table = rows::propose(sheet, keys, &mut reading, &mut doubts).and_then(|headings| {
+        let (columns, heading) = (tally::columns(sheet, &reading, &headings), headings.last());
+        let mut of_columns = columns::propose(sheet, keys, heading, &columns, &mut reading)?;
+        if keys.decimal.is_none() {
+            doubts.extend(separator::decimal(&columns, &mut reading));
+        }
+        let table = read(sheet, &reading)?;
+        // A wrong separator or header makes the columns look wrong too, so those questions come first.
+        doubts.extend(separator::commas(sheet, keys, heading, &columns, &reading));
+        doubts.extend(odd_rows::first(sheet, keys, &reading, &table));
+        doubts.extend(keys.skip_last.is_none().then(|| odd_rows::last(sheet, &reading, &table)).flatten());
+        doubts.extend(odd_columns::find(keys, &reading, &columns));
+        doubts.append(&mut of_columns);
+        Ok(table)
+    });
+    // Beside other classes, an "average" that is not the mean is a class too.
+    let takes_last_row =
+        |answer: &&Answer| answer.keys.skip_last.is_some_and(|count| count < reading.skip_last);
+    let class =
+        doubts.iter().filter(|doubt| doubt.required).flat_map(|doubt| &doubt.answers).find(takes_last_row);
+    match class.filter(|_| reading.roles[0] == Role::Label) {
+        Some(answer) => propose(text, &keys.with(answer)),
+        None => Ok(Proposal { reading, table, doubts }),
+    }
+}

@@ -1,0 +1,191 @@
+//! A file is read as it was meant, or refused with the keys that settle it.
+
+use cd_playground::data::read::{
+    Array, ReadingKeys, RowRole, Table, Values, grid, npy, npz, propose, read, read_with,
+};
+use serde_json::{Value, json};
+
+fn with(file: impl AsRef<[u8]>, keys: Value) -> Result<Table, String> {
+    read_with(file.as_ref(), &serde_json::from_value(keys).unwrap()).map_err(|error| error.to_string())
+}
+
+fn rows(table: &Table) -> Vec<Vec<f32>> {
+    (0..table.rows()).map(|row| table.row(row)).collect()
+}
+
+#[track_caller]
+fn refusal(file: impl AsRef<[u8]>) -> String {
+    with(file, json!({})).expect_err("the file should be refused")
+}
+
+const POINTS: [[f32; 2]; 4] = [[7.5, 5.25], [3.5, 1.75], [1.25, 7.5], [2.5, 6.75]];
+const TEXT: &str = "7.5,5.25\n3.5,1.75\n1.25,7.5\n2.5,6.75\n";
+
+fn prefixed(starts: [&str; 4]) -> String {
+    TEXT.lines().zip(starts).map(|(row, start)| format!("{start},{row}\n")).collect()
+}
+
+/// The files were written by pandas and NumPy, and the hashes by release 0.1.0.
+#[test]
+fn files_that_the_first_release_read_rightly_keep_their_hashes() {
+    for line in include_str!("pinned_tables.jsonl").lines() {
+        let pinned: Value = serde_json::from_str(line).unwrap();
+        let table = read(pinned["text"].as_str().unwrap().as_bytes())
+            .unwrap_or_else(|error| panic!("{error}: {line}"));
+        assert_eq!(
+            json!([table.hash(), table.labelled_hash()]),
+            json!([pinned["hash"], pinned["labelled"]]),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn tables_as_tools_save_them_are_read_without_a_question() {
+    let files = [
+        "Ort;x;y\na;7,5;5,25\nb;3,5;1,75\nc;1,25;7,5\nd;2,5;6,75\n".into(),
+        format!("# three short words\n{}", TEXT.replace(',', " ")),
+        format!("% made by hand, 2024\n{}% end\n", TEXT.replacen('\n', " # the first, of 4\n", 1)),
+        format!("userId,10,25\n{}", prefixed(["4", "9", "15", "22"])),
+        format!(
+            "time,x,y\n{}",
+            prefixed(["3 Jan 2024 10:00", "4 Jan 2024 10:00", "5 Jan 2024 10:00", "6 Jan 2024 10:00"])
+        ),
+        format!("class,x,y\n{}", prefixed(["good", "average", "poor", "average"])),
+        format!("class,x,y\n{}", prefixed(["good", "good", "poor", "average"])),
+        format!("class,x,y\n{}", prefixed(["good", "poor", "average", "average"])),
+        format!("sex,x,y\n{}", prefixed(["f", "f", "m", "f"])),
+        format!("x,y\n{TEXT}\nSource: our survey\n"),
+        format!("4,2,setosa,virginica\n{}", TEXT.replacen('\n', ",0\r", 2).replace('\n', ",1\n")),
+        format!(
+            "@RELATION r\n@attribute x real\n@attribute 'y z' real\n@attribute class {{0,1}}\n@data\n{}",
+            TEXT.replace('\n', ",1\n")
+        ),
+        "array([[7.5, 5.25],\n  [3.5, 1.75],\n  [1.25, 7.5],\n  [2.5, 6.75]], shape=(4, 2), dtype=float32)"
+            .into(),
+        "tensor([[7.5, 5.25], [3.5, 1.75], [1.25, 7.5], [2.5, 6.75]], grad_fn=<AddBackward0>)".into(),
+        "```python\n# points\nX = [(7.5, 5.25), (3.5, 1.75),  # two\n  (1.25, 7.5), (2.5, 6.75)]\n```".into(),
+        "A = [7.5 5.25; 3.5 1.75;\n 1.25 7.5; 2.5 6.75];".into(),
+    ];
+    for file in files {
+        let table = with(&file, json!({})).unwrap_or_else(|error| panic!("{error}\n{file}"));
+        assert_eq!(rows(&table), POINTS, "{file}");
+        assert!(!table.notes.concat().contains("Warning"), "{:?}", table.notes);
+    }
+}
+
+#[test]
+fn letters_are_bits_only_in_a_column_of_their_own() {
+    for file in ["y,n\nn,n\ny,y\n", "x,y\nT,F\nF,F\nT,T\n", ",x,y\n0,y,n\n1,n,n\n2,y,y\n"] {
+        assert_eq!(rows(&with(file, json!({})).unwrap()), [[1.0, 0.0], [0.0, 0.0], [1.0, 1.0]], "{file}");
+    }
+    assert!(refusal("1,0\n0,n\n1,1\n0,1\n").starts_with("row 2, column 2 is \"n\""));
+}
+
+#[test]
+fn an_ambiguous_table_is_refused_with_the_key_that_reads_it() {
+    let cases = [
+        (format!("1990,2000\n{TEXT}"), json!({ "header": true })),
+        (format!(",10,25\n{}", prefixed(["4", "9", "15", "22"])), json!({ "header": true })),
+        (format!("Time,1,2\n{}", prefixed(["9:11", "9:12", "9:13", "9:14"])), json!({ "header": true })),
+        (format!("who,x,y\n{}All,14.75,21.25\n", prefixed(["a", "b", "c", "d"])), json!({ "skip_last": 1 })),
+        (format!("{TEXT}14.75,21.25\n"), json!({ "skip_last": 1 })),
+        (format!("class,x,y\n{}", prefixed(["a", "b", "c", "average"])), json!({ "skip_last": 0 })),
+        (
+            format!("Student number,x,y\n{}", prefixed(["432093", "765974", "124249", "475575"])),
+            json!({ "ignore": [1] }),
+        ),
+        (format!("cost,x,y\n{}", prefixed(["$4", "$7", "$1", "$4"])), json!({ "ignore": [1] })),
+        (format!("4\n{TEXT}"), json!({ "skip": 1 })),
+    ];
+    for (file, keys) in cases {
+        let (key, value) = keys.as_object().unwrap().iter().next().unwrap();
+        let message = refusal(&file);
+        assert!(message.contains(&format!("data.{key} to {value}")), "{message}");
+        assert_eq!(rows(&with(&file, keys).unwrap()), POINTS, "{file}");
+    }
+    let column = "Wert\n2,75\n1,25\n";
+    assert!(refusal(column).contains("to read one column, set data.separator to \";\""));
+    assert_eq!(rows(&with(column, json!({ "separator": ";" })).unwrap()), [[2.75], [1.25]]);
+    assert_eq!(
+        rows(&with("7;1,234\n8;2\n", json!({ "decimal": "." })).unwrap()),
+        [[7.0, 1234.0], [8.0, 2.0]]
+    );
+}
+
+#[test]
+fn the_likelier_reading_is_kept_with_a_warning_that_its_key_removes() {
+    for (file, keys) in [
+        ("3,4\n5,1\n2,2\n", json!({ "separator": "," })),
+        ("1 2 3\n5 3 1\n2 2 4\n", json!({ "header": false })),
+    ] {
+        let (warned, told) = (with(file, json!({})).unwrap(), with(file, keys).unwrap());
+        assert!(warned.notes[0].starts_with("Warning: ") && told.notes.is_empty());
+        assert_eq!((warned.rows(), warned.values), (3, told.values));
+    }
+}
+
+#[test]
+fn other_formats_are_refused_by_name() {
+    for (file, name) in [
+        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n", "MatrixMarket"),
+        ("@relation r\n@attribute a real\n@data\n{0 1}\n", "ARFF"),
+        ("1 1:0.5 2:1\n0 1:2 2:0\n", "LIBSVM"),
+        ("userId,movieId,rating\n1,10,4\n1,25,3\n7,10,5\n", "triplets"),
+        ("1\t10\t4\n1\t25\t3\n2\t10\t5\n2\t31\t1\n5\t25\t2\n5\t31\t4\n", "triplets"),
+        ("a,b,count\n0,0,12\n0,1,3\n1,1,7\n", "counts"),
+        ("x,y\n1,5,2,25\n3,75,8,5\n7,5,1,25\n", "decimal marks"),
+        ("[[[1, 2], [3, 4]], [[5, 6], [7, 8]]]", "brackets"),
+        ("[[1, 2],\n ...,\n [3, 4]]", "brackets"),
+        ("[1 2\n 3 4]", "brackets"),
+        ("Out [[1, 2, 3],\n[4, 5, 6]]", "brackets"),
+    ] {
+        assert!(refusal(file).contains(name), "{}", refusal(file));
+    }
+}
+
+#[test]
+fn keys_overrule_the_proposal_and_name_their_own_faults() {
+    let file = "id,a,class\n1,5,0\n2,7,1\n3,6,0\n";
+    assert_eq!(with(file, json!({})).unwrap().names, ["a"]);
+    assert_eq!(with(file, json!({ "ignore": [], "label": 0 })).unwrap().names, ["id", "a", "class"]);
+    let table = with(file, json!({ "ignore": ["ID", 3], "label": "a", "skip_last": 0 }));
+    assert!(table.unwrap_err().contains("every column"));
+    let table = with(file, json!({ "ignore": ["id"], "label": "a" })).unwrap();
+    assert_eq!((table.names, table.labels.unwrap().of_rows), (vec!["class".into()], vec![0.0, 2.0, 1.0]));
+    for (keys, cause) in [
+        (json!({ "ignore": ["b"] }), "the column \"b\", but the table has \"id\", \"a\", \"class\""),
+        (json!({ "label": 4 }), "column 4, but the table has 3 columns"),
+        (json!({ "skip": 9 }), "leave no row"),
+        (json!({ "separator": "ab" }), "data.separator is \"ab\""),
+        (json!({ "array": "x" }), "data.array is for a .npz file"),
+    ] {
+        assert!(with(file, keys).unwrap_err().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn an_archive_gives_its_examples_and_their_classes() {
+    let array =
+        |shape: &[usize], values: &[f32]| Array { shape: shape.into(), values: Values::Reals(values.into()) };
+    let (points, classes) = (array(&[4, 2], POINTS.as_flattened()), array(&[4], &[3.0, 1.0, 1.0, 3.0]));
+    let table = read(&npz::write(&[("y".into(), classes), ("X".into(), points.clone())]).unwrap()).unwrap();
+    assert_eq!(rows(&table), POINTS);
+    assert_eq!(table.labels.unwrap().of_rows, [1.0, 0.0, 0.0, 1.0]);
+    let two = npz::write(&[("a".into(), array(&[1, 1], &[0.0])), ("b".into(), points.clone())]).unwrap();
+    assert!(refusal(&two).contains("set data.array to \"b\""));
+    assert_eq!(rows(&with(two, json!({ "array": "b" })).unwrap()), POINTS);
+    let part = with(npy::write(&points), json!({ "skip": 1, "skip_last": 1, "ignore": [1] })).unwrap();
+    assert_eq!(rows(&part), [[1.75], [7.5]]);
+}
+
+#[test]
+fn the_grid_shows_a_file_that_cannot_be_read_yet() {
+    let (file, keys) = (b"Title\n\nx,y\n1,0\n# note\n0,oops\n1,1\nTotal,2\n", ReadingKeys::default());
+    let proposal = propose(file, &keys).unwrap();
+    assert!(proposal.table.is_err());
+    let shown: Vec<_> =
+        grid(file, &keys, &proposal.reading).unwrap().rows.iter().map(|row| (row.number, row.role)).collect();
+    use RowRole::*;
+    assert_eq!(shown, [(1, Title), (3, Header), (4, Data), (5, Comment), (6, Data), (7, Data), (8, Footer)]);
+}
