@@ -57,7 +57,9 @@ impl Rows {
                 part.into()
             }
             Self::Real(rows) => {
-                let values = chosen.iter().flat_map(|&row| rows.row(row as usize)).copied().collect();
+                // Collecting would grow by doubling, to twice what the limit on memory allows for.
+                let mut values = Vec::with_capacity(chosen.len() * rows.columns);
+                chosen.iter().for_each(|&row| values.extend_from_slice(rows.row(row as usize)));
                 RealMatrix { columns: rows.columns, values }.into()
             }
         }
