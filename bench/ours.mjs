@@ -1,5 +1,5 @@
 // Does one assignment through the module and the call that the page uses, and prints the figure.
-import { assignment, cpuSeconds, idxOf } from "./workloads.mjs";
+import { assignment, cpuSeconds, idxOf, updatesASecond } from "./workloads.mjs";
 
 /** @type {typeof import("../cli/engine.ts")} */
 const { openLab } = await import(new URL("../lib/engine.js", import.meta.url).href);
@@ -23,19 +23,7 @@ function labOf(updates, measure) {
 
 const unmeasured = () => labOf(updates, { every: updates, likelihood: "none" });
 
-function updatesASecond() {
-  const lab = unmeasured();
-  // The engine optimises hot code in the background, and swaps it in between calls.
-  const warmUp = lab.start(0);
-  for (let i = 0; i < 20; i++) warmUp.step(Math.ceil(updates / 40));
-
-  // A trace has a point at the first and at the last update, so those two are left out.
-  const run = lab.start(0);
-  run.step(1);
-  const seconds = cpuSeconds(() => run.step(updates - 2));
-  if (run.progress().update !== updates - 1) throw new Error("The run stopped early.");
-  return (updates - 2) / seconds;
-}
+const train = () => updatesASecond(unmeasured(), updates);
 
 /** @param {object} measure */
 function measuresASecond(measure) {
@@ -68,8 +56,8 @@ function additionsAnUpdate() {
 }
 
 const TASKS = {
-  train: updatesASecond,
-  additions: () => additionsAnUpdate() * updatesASecond(),
+  train,
+  additions: () => additionsAnUpdate() * train(),
   "log-z": () => measuresASecond({ likelihood: "exact" }),
   ais: () => measuresASecond({ likelihood: "ais", ais_chains: batch, ais_steps: steps }),
 };

@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { browserRemedy, findBrowser } from "../scripts/browsers.mjs";
 import { buildAll } from "../scripts/build-all.mjs";
-import { installPackages, scientificPython } from "../scripts/setup.mjs";
+import { installPackages, pythonWith, scientificPython } from "../scripts/setup.mjs";
 import { Failure, main, output, root, say } from "../scripts/shell.mjs";
 import { header, row } from "./table.mjs";
 import { idxOf, rowsOf, WORKLOADS } from "./workloads.mjs";
@@ -112,6 +112,28 @@ const SECTIONS = {
   tensorflow() {
     installPackages(join(root, "bench"));
     race("TensorFlow.js", "tensorflow.mjs", WORKLOADS, ONCE);
+  },
+
+  neural() {
+    header("Neural energy, 32 x 32, batch 128", "Ours", "JAX", "Ratio");
+    const contenders = [
+      [process.execPath, "ours_neural.mjs"],
+      [pythonWith("jax", ["jax==0.10.2"]), "jax_neural.py"],
+    ];
+    for (const [title, rule] of [
+      ["CD-10", "cd"],
+      ["Score matching", "score-matching"],
+    ]) {
+      const [assignment, best] = [JSON.stringify({ rule, batch: 128, updates: 2000 }), [0, 0]];
+      for (let turn = 0; turn < 2 * rounds; turn++) {
+        const [program, script] = contenders[turn % 2];
+        best[turn % 2] = Math.max(
+          best[turn % 2],
+          Number(output(program, [join("bench", script), assignment], { env })),
+        );
+      }
+      row(title, ...best, (best[0] / best[1]).toFixed(2));
+    }
   },
 
   additions() {

@@ -76,3 +76,20 @@ export function assignment() {
   const given = /** @type {Assignment} */ (JSON.parse(process.argv[2]));
   return { ...given, bytes: readFileSync(0), updates: given.epochs * Math.ceil(given.rows / given.batch) };
 }
+
+/**
+ * @param {ReturnType<typeof import("../cli/engine.ts").openLab>} lab
+ * @param {number} updates
+ */
+export function updatesASecond(lab, updates) {
+  // The engine optimises hot code in the background, and swaps it in between calls.
+  const warmUp = lab.start(0);
+  for (let i = 0; i < 20; i++) warmUp.step(Math.ceil(updates / 40));
+
+  // A trace has a point at the first and at the last update, so those two are left out.
+  const run = lab.start(0);
+  run.step(1);
+  const seconds = cpuSeconds(() => run.step(updates - 2));
+  if (run.progress().update !== updates - 1) throw new Error("The run stopped early.");
+  return (updates - 2) / seconds;
+}

@@ -44,10 +44,10 @@ function curve(results, run, combine) {
  * @param {number | string | undefined} ours a number, or why there is none
  * @param {string} spread
  */
-function row(source, quantity, theirs, ours, spread = "") {
+function row(source, quantity, theirs, ours, spread = "", digits = 2) {
   const cells =
-    typeof ours === "number" ? [ours.toFixed(2) + spread, (ours - theirs).toFixed(2)] : [ours, ""];
-  console.log(`| ${[source, quantity, theirs.toFixed(2), ...cells].join(" | ")} |`);
+    typeof ours === "number" ? [ours.toFixed(digits) + spread, (ours - theirs).toFixed(digits)] : [ours, ""];
+  console.log(`| ${[source, quantity, theirs.toFixed(digits), ...cells].join(" | ")} |`);
 }
 
 async function fischerAndIgel() {
@@ -88,6 +88,64 @@ async function melchior() {
   }
 }
 
+/** @param {number[]} values */
+const range = (values) => ` (${Math.min(...values).toFixed(2)} to ${Math.max(...values).toFixed(2)})`;
+
+/** A gradient would integrate to 0 round any loop. */
+function sutskeverAndTieleman() {
+  const [points, radius] = [64, 1 / (2 * Math.PI)];
+  let integral = 0;
+  for (let point = 0; point < points; point++) {
+    const [cos, sin] = [Math.cos, Math.sin].map((wave) => wave((2 * Math.PI * point) / points));
+    const [w, b] = [2 + radius * cos, radius * sin].map(Math.fround);
+    // A large rate keeps the update's digits when it is added to the parameters.
+    const rate = 1000;
+    const experiment = {
+      data: { rows: [[0]] },
+      model: { kind: "rbm", hidden: 1, parameters: { weights: [[w]], visible_bias: [b], hidden_bias: [0] } },
+      training: { updates: 1, rate },
+      runs: [{ rule: "expected-cd" }],
+    };
+    const run = engine.openLab(JSON.stringify(experiment)).start(0);
+    run.step(1);
+    const { weights, visible_bias } = run.parameters();
+    integral += (cos * (visible_bias.values[0] - b) - sin * (weights.values[0] - w)) / rate / points;
+  }
+  row("Sutskever and Tieleman (2010)", "CD-1 round a loop", 0.008242, integral, "", 6);
+}
+
+async function desjardins() {
+  const results = await resultsOf({
+    repeats: 4,
+    data: { name: "four-modes", modes: "blank-and-full", flip: 0.001, count: 10_000 },
+    model: { kind: "rbm", hidden: 10 },
+    training: { updates: 500_000, rate: 0.001, batch: 1 },
+    measure: { every: 500_000 },
+    runs: [
+      { rule: "tempering", betas: Array.from({ length: 10 }, (_, level) => 1 - level / 9) },
+      { rule: "pcd", k: 10 },
+    ],
+  });
+  for (const [run, [name, theirs]] of Object.entries({ Tempering: -1.75, "PCD-10": -10.5 }).entries()) {
+    const ends = results
+      .filter((result) => result.run === run)
+      .map(({ trace }) => trace.at(-1)?.log_likelihood ?? NaN);
+    row("Desjardins and others (2010)", `${name}, final`, theirs, mean(ends), range(ends));
+  }
+}
+
+async function shark() {
+  const results = await resultsOf({
+    repeats: 10,
+    data: { name: "bars-and-stripes", duplicates: true },
+    model: { kind: "rbm", hidden: 32, init: { weights: "uniform", scale: 0.1 } },
+    training: { updates: 1000, rate: 0.1 },
+    measure: { every: 1000 },
+    runs: [{ rule: "cd" }],
+  });
+  row("Shark's tutorial", "CD-1, summed", -192.54, 32 * (curve(results, 0, mean).at(-1) ?? NaN));
+}
+
 /**
  * Measures given parameters on a file of images.
  * @param {object} model
@@ -110,31 +168,28 @@ async function pydeep({ train, test }) {
       row("PyDeep's tutorial", name, theirs, "skipped: needs --train and --test");
       continue;
     }
-    const trained = await resultsOf({
+    const experiment = {
       repeats: 4,
       data: { file: resolve(train), binarise: "threshold" },
       model: { kind: "rbm", hidden: 16, init: { weights: "uniform", scale: 0.346, visible_bias: "data" } },
       training: { updates: 30_000, rate: 0.01, batch: 100, centred },
       measure: { every: 30_000, likelihood: "none" },
       runs: [{ rule: "pcd" }],
-    });
+    };
+    const lab = engine.openLab(JSON.stringify(experiment));
     const scores = [];
-    for (const { parameters } of trained) {
-      scores.push(
-        ...curve(
-          await resultsOf(scoring({ kind: "rbm", hidden: 16, parameters }, test, "threshold")),
-          0,
-          mean,
-        ),
-      );
+    for (let repeat = 0; repeat < experiment.repeats; repeat++) {
+      const run = lab.start(repeat);
+      // The model after each of the last ten epochs. Its likelihood moves by nats from one to the next.
+      for (let epoch = 41; epoch <= 50; epoch++) {
+        run.step(600 * (epoch === 41 ? epoch : 1));
+        const untrained = JSON.stringify(scoring({ kind: "rbm", hidden: 1 }, test, "threshold"));
+        const scored = engine.openLab(engine.withModel(untrained, run.modelFile())).start(0);
+        scored.step(0);
+        scores.push(scored.progress().points[0].log_likelihood ?? NaN);
+      }
     }
-    row(
-      "PyDeep's tutorial",
-      name,
-      theirs,
-      mean(scores),
-      ` (${Math.min(...scores).toFixed(2)} to ${Math.max(...scores).toFixed(2)})`,
-    );
+    row("PyDeep's tutorial", name, theirs, mean(scores), range(scores));
   }
 }
 
@@ -174,9 +229,12 @@ await main(async () => {
   });
   await buildAll({ quick: values.quick ?? false });
   engine = await import(new URL("../lib/engine.js", import.meta.url).href);
-  console.log("| Source | Log-likelihood of | Theirs | Ours | Difference |\n|---|---|---|---|---|");
+  console.log("| Source | Quantity | Theirs | Ours | Difference |\n|---|---|---|---|---|");
   await fischerAndIgel();
   await melchior();
+  sutskeverAndTieleman();
+  await desjardins();
+  await shark();
   await pydeep(values);
   await salakhutdinov(values);
 });

@@ -34,3 +34,7 @@ pub const NORMAL: Capabilities = Capabilities::flag(13);
 pub const STATES: Capabilities = Capabilities::flag(14);
 /// AIS can estimate its likelihood.
 pub const ANNEALING: Capabilities = Capabilities::flag(15);
+/// Its energy can be told from noise, and matched by its score.
+pub const DENSITY_RULES: Capabilities = Capabilities::flag(16);
+/// It is the binary RBM, for which some rules are written.
+pub const RBM_RULES: Capabilities = Capabilities::flag(17);

@@ -10,6 +10,8 @@ pub const MAX_UPDATES: u32 = 100_000_000;
 
 const SCHEDULES: &[Choice] = &[choice("constant", "Constant", &[]), choice("linear", "Falling to 0", &[])];
 
+const OPTIMISERS: &[Choice] = &[choice("sgd", "Plain gradient", &[]), choice("adam", "Adam", &[])];
+
 pub const TRAINING: &[Setting] = &[
     setting("updates", "Updates", integer(0, MAX_UPDATES), "How many times the parameters change.")
         .required("5000")
@@ -26,6 +28,15 @@ pub const TRAINING: &[Setting] = &[
         "Rows in each update, reshuffled each epoch.",
     )
     .default("\"all\""),
+    setting(
+        "optimiser",
+        "Optimiser",
+        Kind::Choice(OPTIMISERS),
+        "Adam gives each parameter a step of about the rate, whatever its gradient's size.",
+    )
+    .default("\"sgd\"")
+    .rare()
+    .in_label(InLabel::Words(&["plain gradient", "Adam"])),
     setting(
         "momentum",
         "Momentum",

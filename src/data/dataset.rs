@@ -1,6 +1,6 @@
 //! A data set, ready for training.
 
-use super::{Labels, Map, RowSet, Rows};
+use super::{Density, Labels, Map, RowSet, Rows};
 use std::cell::OnceCell;
 
 #[derive(Clone, Debug)]
@@ -18,6 +18,10 @@ pub struct Dataset {
     pub names: Vec<String>,
     /// Where a row is the x, y and z of each point of a body: the pairs of points to join.
     pub bones: &'static [[u8; 2]],
+    /// What the rows were drawn from, if that is known.
+    pub density: Option<Density>,
+    /// The centres of its clusters, if it is made of some.
+    pub clusters: Vec<[f64; 2]>,
     map: OnceCell<Map>,
 }
 
@@ -38,6 +42,8 @@ impl Dataset {
             labels: None,
             names: Vec::new(),
             bones: &[],
+            density: None,
+            clusters: Vec::new(),
             map: OnceCell::new(),
         }
     }

@@ -43,14 +43,27 @@ pub fn shifter(length: usize) -> Dataset {
         .with_credit(&format!("{MADE_HERE}, after Hinton and Sejnowski (1986)."))
 }
 
-/// The top, bottom, left and right halves of an image in turn, each pixel flipped with probability `flip`.
-/// As many rows again are held out. The noise is the same whatever the experiment's seed.
-pub fn four_modes(size: usize, flip: f64, count: usize) -> Dataset {
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Modes {
+    /// The top, bottom, left and right halves of an image.
+    Halves,
+    /// The blank and the full image, and the left and right halves, as Desjardins and others (2010) have them.
+    BlankAndFull,
+}
+
+/// Four images in turn, each pixel flipped with probability `flip`. As many rows again are held out. The noise is
+/// the same whatever the experiment's seed.
+pub fn four_modes(modes: Modes, size: usize, flip: f64, count: usize) -> Dataset {
     let rows = |part: usize| {
         let draws = Draws::new(0, 0, Purpose::Generate).at(part);
         BitMatrix::from_fn(count, size * size, |row, pixel| {
-            let line = if row % 4 < 2 { pixel / size } else { pixel % size };
-            (line < size / 2) ^ (row % 2 == 1) ^ (draws.at(row).at(pixel).uniform() < flip)
+            let is_on = match (row % 4 < 2, modes) {
+                (true, Modes::Halves) => pixel / size < size / 2,
+                (true, Modes::BlankAndFull) => false,
+                (false, _) => pixel % size < size / 2,
+            };
+            is_on ^ (row % 2 == 1) ^ (draws.at(row).at(pixel).uniform() < flip)
         })
     };
     Dataset::new("Four noisy modes", rows(0))

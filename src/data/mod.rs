@@ -2,6 +2,7 @@
 
 pub mod bundled;
 mod dataset;
+mod density;
 pub mod generate;
 mod labels;
 mod map;
@@ -10,6 +11,7 @@ pub mod read;
 mod rows;
 
 pub use dataset::Dataset;
+pub use density::Density;
 pub use labels::{Labels, MAX_CLASSES};
 pub use map::Map;
 pub use rows::{RealMatrix, RowSet, Rows};

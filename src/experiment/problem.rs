@@ -63,7 +63,8 @@ impl<M: Trainable> Problem<M> {
             let chains = Some(stage.rule.chains()).filter(|chains| chains.is_persistent());
             let count = chains
                 .map_or(0.0, |chains| chains.count(stage.batch(rows)) as f64 * chains.betas().len() as f64);
-            count * particle + stage.rule.parameter_copies() as f64 * theta
+            count * particle
+                + (stage.rule.parameter_copies() + stage.training.optimiser.parameter_copies()) as f64 * theta
         });
         let checkpoint = 2.0 * theta + kept + 200.0;
         let batch = largest(&|stage| stage.batch(rows) as f64 * particle);

@@ -3,9 +3,10 @@
 use super::{Lab, Progress, Status};
 use crate::document::Wording;
 use crate::math::Fingerprint;
+use crate::math::summary::mean;
 use crate::measure::trace::{Measures, TracePoint};
 use crate::model::Diverged;
-use crate::text::grouped;
+use crate::text::{grouped, rounded};
 
 /// What is known of one task.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +39,8 @@ pub fn troubles(traces: &[Trace]) -> Option<String> {
             let imprecise = measures
                 .imprecise
                 .map(|_| "the parameters are so large that rounding destroys it".to_owned());
-            Some((*update, measures.off_grid.map(|_| Diverged::OffGrid.to_string()).or(imprecise)?))
+            let fault = if measures.too_sharp.is_some() { Diverged::TooSharp } else { Diverged::OffGrid };
+            Some((*update, measures.off_grid.map(|_| fault.to_string()).or(imprecise)?))
         },
     );
     match (diverged().min(), traces.len()) {
@@ -54,8 +56,23 @@ pub fn troubles(traces: &[Trace]) -> Option<String> {
         }
         (None, _) => without_likelihood
             .min()
-            .map(|(first, cause)| format!("has no likelihood at update {}: {cause}", grouped(first))),
+            .map(|(first, cause)| format!("has no likelihood at update {}: {cause}", grouped(first)))
+            .or_else(|| cut_off(traces)),
     }
+}
+
+fn cut_off(traces: &[Trace]) -> Option<String> {
+    let last =
+        |trace: &Trace| trace.points.last().and_then(|at| at.measures.cut_off.zip(at.measures.cut_off_share));
+    let (counts, shares): (Vec<f64>, Vec<f64>) = traces.iter().filter_map(last).unzip();
+    let count: f64 = counts.iter().sum();
+    (count > 0.0).then(|| {
+        format!(
+            "cut off {} pairs of chains ({}%), so its estimate is biased",
+            grouped(count),
+            rounded(100.0 * mean(&shares))
+        )
+    })
 }
 
 /// The traces of all an experiment's tasks.

@@ -115,6 +115,7 @@ impl<M: Trainable> Session<M> {
         let (problem, state) = (self.history.problem.clone(), self.learner.state());
         let (update, sweeps, theta) = (state.update, state.sweeps, state.theta.clone());
         let k = self.history.run().steps_vary().then(|| f64::from(self.learner.k()));
+        let tally = Some(state.tally).filter(|tally| tally.pairs > 0.0);
         let draws = self.history.draws().at(update as usize);
         Job::new(|meter| async move {
             let mut measures = M::measure(&problem, &theta, draws, &meter).await;
@@ -126,6 +127,8 @@ impl<M: Trainable> Session<M> {
             measures.weight_size =
                 (!weights.is_empty()).then(|| squares.sqrt() / (weights.len() as f64).sqrt());
             measures.k = k;
+            measures.cut_off = tally.map(|tally| tally.cut_off);
+            measures.cut_off_share = tally.map(|tally| tally.cut_off / tally.pairs);
             TracePoint { update, sweeps, measures }
         })
     }

@@ -3,79 +3,94 @@
 
 use super::Exact;
 use crate::math::{Bins, Draws};
-use crate::model::continuous::{Continuous, Differentiable, Points, Position};
+use crate::model::continuous::{
+    Continuous, Differentiable, EnergyKind, Grid, GridUse, Points, Position, position, usual_side,
+};
 use crate::model::{Diverged, Model};
 
-const NODES_ON_A_LINE: usize = 2000;
-const NODES_ON_A_SIDE: usize = 144;
 /// More than this share of the mass in the outermost cells means that some has left the grid.
 const MAX_AT_THE_EDGE: f64 = 1e-3;
 /// Every other node alone gives a far worse answer than all of them, so this is a generous limit on how
 /// much its share of the mass may differ from a half.
 const MAX_IMBALANCE: f64 = 0.1;
 
+/// Below this, exp is exactly 0.
+const UNDERFLOW: f64 = -746.0;
+
 pub struct Quadrature {
-    pub nodes: Vec<Position>,
+    pub nodes: Points,
     /// They sum to 1.
     pub masses: Vec<f64>,
     pub log_z: f64,
     /// The distance between neighbouring nodes.
     pub spacing: f64,
-    /// The mass neither leaves the grid nor slips between its nodes.
-    pub is_sound: bool,
 }
 
 impl Continuous {
-    pub fn quadrature(&self, theta: &[f64]) -> Quadrature {
-        let planar = self.dimensions > 1;
-        let bins = Bins::new(
-            self.energy_function().window(theta),
-            self.states().unwrap_or(if planar { NODES_ON_A_SIDE } else { NODES_ON_A_LINE }),
-        );
+    /// On the first of the model's grids that is sound.
+    pub fn quadrature(&self, theta: &[f64], grid_use: GridUse) -> Result<Quadrature, Diverged> {
+        let grids = self.energy_function().grids(theta, self.dimensions, grid_use);
+        grids
+            .into_iter()
+            .fold(Err(Diverged::OffGrid), |earlier, grid| earlier.or_else(|_| self.integrate(theta, grid)))
+    }
+
+    /// Fails if the mass leaves the grid, or slips between its nodes.
+    fn integrate(&self, theta: &[f64], Grid { bins, origin }: Grid) -> Result<Quadrature, Diverged> {
+        let (planar, bins) =
+            (self.dimensions > 1, Bins { count: self.states().unwrap_or(bins.count), ..bins });
         let rows: Vec<f64> = if planar { bins.centres().collect() } else { vec![0.0] };
-        let nodes: Vec<Position> = rows.iter().flat_map(|&y| bins.centres().map(move |x| [x, y])).collect();
-        let mut masses: Vec<f64> = nodes.iter().map(|&x| self.energy_function().energy(theta, x)).collect();
+        let nodes = rows.iter().flat_map(|&y| bins.centres().map(move |x| [x + origin[0], y + origin[1]]));
+        let nodes = Points::new(self.dimensions, nodes);
+        let mut masses = self.energy_function().energies(theta, &nodes);
         let least = masses.iter().copied().fold(f64::INFINITY, f64::min);
-        masses.iter_mut().for_each(|mass| *mass = libm::exp(least - *mass));
+        masses
+            .iter_mut()
+            .for_each(|mass| *mass = if least - *mass < UNDERFLOW { 0.0 } else { libm::exp(least - *mass) });
         let total: f64 = masses.iter().sum();
         masses.iter_mut().for_each(|mass| *mass /= total);
 
-        let share = |counts: &dyn Fn(usize, usize) -> bool| -> f64 {
-            masses
-                .iter()
-                .enumerate()
-                .filter(|(node, _)| counts(node % bins.count, node / bins.count))
-                .map(|(_, mass)| mass)
-                .sum()
-        };
-        let is_edge = |index: usize| index == 0 || index + 1 == bins.count;
+        // The mass at the edge, and then in every other node, column and row.
+        let (mut edge, mut halves) = (0.0, [0.0; 3]);
+        for (row, masses) in masses.chunks(bins.count).enumerate() {
+            let is_edge = |index: usize| index == 0 || index + 1 == bins.count;
+            for (column, &mass) in masses.iter().enumerate().filter(|(_, mass)| **mass != 0.0) {
+                edge += if is_edge(column) || planar && is_edge(row) { mass } else { 0.0 };
+                for (half, index) in halves.iter_mut().zip([column + row, column, row]) {
+                    *half += if index.is_multiple_of(2) { mass } else { 0.0 };
+                }
+            }
+        }
         let is_balanced =
-            |counts: &dyn Fn(usize, usize) -> bool| (share(counts) - 0.5).abs() <= MAX_IMBALANCE;
-        let is_sound = self.states().is_some()
-            || share(&|column, row| is_edge(column) || planar && is_edge(row)) <= MAX_AT_THE_EDGE
-                && is_balanced(&|column, row| (column + row).is_multiple_of(2))
-                && is_balanced(&|column, _| column.is_multiple_of(2))
-                && (!planar || is_balanced(&|_, row| row.is_multiple_of(2)));
-        let log_z = libm::log(total) - least + self.dimensions as f64 * libm::log(bins.width());
-        Quadrature { nodes, masses, log_z, spacing: bins.width(), is_sound }
+            halves[..2 + usize::from(planar)].iter().all(|half| (half - 0.5).abs() <= MAX_IMBALANCE);
+        match (self.states(), edge <= MAX_AT_THE_EDGE, is_balanced) {
+            (None, false, _) => Err(Diverged::OffGrid),
+            (None, _, false) => Err(Diverged::TooSharp),
+            _ => {
+                let log_z = libm::log(total) - least + self.dimensions as f64 * libm::log(bins.width());
+                Ok(Quadrature { nodes, masses, log_z, spacing: bins.width() })
+            }
+        }
     }
 
-    /// `None` if the grid cannot hold the mass.
-    pub fn log_z(&self, theta: &[f64]) -> Option<f64> {
-        let by_quadrature =
-            || Some(self.quadrature(theta)).filter(|grid| grid.is_sound).map(|grid| grid.log_z);
-        self.energy_function().closed_form(theta).map(|(log_z, _)| log_z).or_else(by_quadrature)
+    pub fn log_z(&self, theta: &[f64]) -> Result<f64, Diverged> {
+        match self.energy_function().closed_form(theta) {
+            Some((log_z, _)) => Ok(log_z),
+            None => Ok(self.quadrature(theta, GridUse::Measuring)?.log_z),
+        }
     }
 
     /// Independent draws: a cell of the grid by its mass, and then a uniform point within it.
     pub fn samples(&self, theta: &[f64], count: usize, draws: Draws) -> Result<Points, Diverged> {
-        let mut grid = Some(self.quadrature(theta)).filter(|grid| grid.is_sound).ok_or(Diverged::OffGrid)?;
+        let mut grid = self.quadrature(theta, GridUse::Measuring)?;
         (1..grid.masses.len()).for_each(|node| grid.masses[node] += grid.masses[node - 1]);
         let spacing = if self.states().is_some() { 0.0 } else { grid.spacing };
         let sample = |draws: Draws| {
             let node =
-                grid.masses.partition_point(|&below| below < draws.uniform()).min(grid.nodes.len() - 1);
-            [0, 1].map(|axis| grid.nodes[node][axis] + spacing * (draws.at(axis).uniform() - 0.5))
+                grid.masses.partition_point(|&below| below < draws.uniform()).min(grid.nodes.count() - 1);
+            [0, 1].map(|axis| {
+                position(grid.nodes.point(node))[axis] + spacing * (draws.at(axis).uniform() - 0.5)
+            })
         };
         Ok(Points::new(self.dimensions, (0..count).map(|index| sample(draws.at(index)))))
     }
@@ -86,21 +101,24 @@ impl Continuous {
         theta: &[f64],
         points: impl IntoIterator<Item = (Position, f64)>,
     ) -> Vec<f64> {
+        let (points, masses): (Vec<_>, Vec<_>) = points.into_iter().unzip();
+        self.weighted_statistics(theta, &Points::new(self.dimensions, points), &masses)
+    }
+
+    fn weighted_statistics(&self, theta: &[f64], points: &Points, masses: &[f64]) -> Vec<f64> {
         let mut statistics = vec![0.0; theta.len()];
-        points
-            .into_iter()
-            .for_each(|(x, mass)| self.energy_function().add_statistics(theta, x, mass, &mut statistics));
+        self.energy_function().add_batch_statistics(theta, points, masses, &mut statistics);
         statistics
     }
 }
 
 impl Exact for Continuous {
     fn exact_cost(&self) -> f64 {
-        use crate::model::continuous::EnergyKind::{Gaussian, Mixture};
+        let side = self.states().unwrap_or(usual_side(self.dimensions));
         let nodes = match (&self.kind, self.dimensions) {
-            (Gaussian(_) | Mixture(_), _) => 1,
-            (_, 1) => self.states().unwrap_or(NODES_ON_A_LINE),
-            _ => NODES_ON_A_SIDE * NODES_ON_A_SIDE,
+            (EnergyKind::Gaussian(_) | EnergyKind::Mixture(_), _) => 1,
+            (_, 1) => side,
+            _ => side * side,
         };
         nodes as f64 * self.sweep_cost()
     }
@@ -109,7 +127,7 @@ impl Exact for Continuous {
         if let Some((_, statistics)) = self.energy_function().closed_form(theta) {
             return Ok(statistics);
         }
-        let grid = Some(self.quadrature(theta)).filter(|grid| grid.is_sound).ok_or(Diverged::OffGrid)?;
-        Ok(self.mean_statistics(theta, grid.nodes.into_iter().zip(grid.masses)))
+        let grid = self.quadrature(theta, GridUse::Training)?;
+        Ok(self.weighted_statistics(theta, &grid.nodes, &grid.masses))
     }
 }

@@ -1,7 +1,7 @@
 //! Fast PCD (Tieleman and Hinton, 2009): the chains run under θ + θ_fast. The fast parameters learn
 //! quickly and decay, so they raise the energy wherever the chains stay.
 
-use super::optimiser::{flush, within_bounds};
+use super::bounds::{flush, within_bounds};
 use super::{Rule, Step};
 use crate::model::{Diverged, Model};
 use crate::sampler::Sampler;

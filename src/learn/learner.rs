@@ -3,7 +3,7 @@
 use super::batches::Batches;
 use super::optimiser::OptimiserState;
 use super::rule::AnyMemory;
-use super::{AnyRule, Centring, Observer, Optimiser, Step, StepCount};
+use super::{AnyRule, Centring, Observer, Optimiser, Step, StepCount, Tally};
 use crate::data::RowSet;
 use crate::math::{Draws, Purpose};
 use crate::model::{Diverged, Model};
@@ -52,6 +52,7 @@ pub struct Checkpoint {
     /// Sweeps of a full batch of chains, so far.
     pub sweeps: f64,
     pub theta: Vec<f32>,
+    pub tally: Tally,
     optimiser: OptimiserState,
     offsets: Vec<f32>,
     adapted_k: u32,
@@ -64,6 +65,7 @@ impl Checkpoint {
             update: 0,
             sweeps: 0.0,
             theta,
+            tally: Tally::default(),
             optimiser: OptimiserState::default(),
             offsets: Vec::new(),
             adapted_k: 0,
@@ -147,6 +149,7 @@ impl<M: Model> Learner<M> {
         let Self { plan, state, weights, batch, gradient, next_theta, .. } = self;
         let (model, stage) = (&*plan.model, plan.stage(state.update));
         let (order, rows) = self.batches.at(state.update, stage.batch);
+        let progress = plan.progress(state.update);
         let mut review = stage.steps.review(state.update);
         let mut step = Step {
             model,
@@ -161,6 +164,10 @@ impl<M: Model> Learner<M> {
             order,
             coordinates: (plan.seed, self.repeat, state.update),
             sweeps_made: 0,
+            optimiser: (&stage.optimiser, progress),
+            tally: state.tally,
+            extra_sweeps: 0.0,
+            fault: Ok(()),
         };
         model.clamp(weights, &plan.data, rows, step.draws(Purpose::Clamp), step.batch);
         if let Some(centring) = &stage.centring {
@@ -168,12 +175,13 @@ impl<M: Model> Learner<M> {
         }
         gradient.fill(0.0);
         stage.rule.estimate(stage.name, &mut step, &mut state.memory, gradient)?;
+        step.fault?;
         step.observer.estimated(gradient);
+        let (tally, extra_sweeps) = (step.tally, step.extra_sweeps);
         if let Some(centring) = &stage.centring {
             centring.centre(model, &state.offsets, gradient);
         }
 
-        let progress = plan.progress(state.update);
         stage.optimiser.apply(
             progress,
             model.weight_count(),
@@ -184,7 +192,9 @@ impl<M: Model> Learner<M> {
         model.load(next_theta, weights)?;
         std::mem::swap(&mut state.theta, next_theta);
         state.update += 1;
-        state.sweeps += f64::from(k) * stage.rule.step_sweeps(stage.batch);
+        state.sweeps +=
+            f64::from(k) * stage.rule.step_sweeps(stage.batch) + extra_sweeps / stage.batch as f64;
+        state.tally = tally;
         if let Some(review) = review {
             state.adapted_k = review.next_k(k);
         }

@@ -12,6 +12,9 @@ pub trait Observer<M: Model> {
     /// Of so many ladders, these exchanged their particles at `level` and `level + 1`.
     fn swapped(&mut self, _level: usize, _ladders: usize, _accepted: &[usize]) {}
 
+    /// So many coupled pairs met after `steps` steps. With `None`, they were cut off.
+    fn met(&mut self, _steps: Option<u32>, _pairs: usize) {}
+
     /// The data term minus the model term, before any centring.
     fn estimated(&mut self, _gradient: &[f32]) {}
 }
@@ -32,6 +35,10 @@ impl<M: Model, A: Observer<M> + ?Sized, B: Observer<M>> Observer<M> for (&mut A,
 
     fn swapped(&mut self, level: usize, ladders: usize, accepted: &[usize]) {
         self.0.swapped(level, ladders, accepted);
+    }
+
+    fn met(&mut self, steps: Option<u32>, pairs: usize) {
+        self.0.met(steps, pairs);
     }
 
     fn estimated(&mut self, gradient: &[f32]) {

@@ -1,14 +1,11 @@
-//! The update that every rule shares: Δ ← momentum·Δ + rate·g - decay·θ, and θ ← θ + Δ.
+//! The update that every rule shares: Δ ← momentum·Δ + rate·g - decay·θ, and θ ← θ + Δ. Adam first rescales g.
 
+use super::adam::Adam;
+use super::bounds::{LARGEST, SMALLEST, flush};
 use crate::math::splat;
 use crate::model::Diverged;
 use serde::Deserialize;
 use wide::f32x4;
-
-/// Sums of 16,384 parameters this large are still finite in `f32`.
-const LARGEST: f32 = 1e30;
-/// Repeated decay would stick at a denormal, which some processors handle slowly.
-const SMALLEST: f32 = 1e-30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -18,7 +15,16 @@ pub enum Schedule {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    Sgd,
+    Adam,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub struct Optimiser {
+    #[serde(rename = "optimiser")]
+    pub method: Method,
     pub rate: f64,
     pub schedule: Schedule,
     pub momentum: f64,
@@ -31,9 +37,18 @@ pub struct Optimiser {
 pub(super) struct OptimiserState {
     /// The last Δ.
     velocity: Vec<f32>,
+    adam: Adam,
 }
 
 impl Optimiser {
+    /// The vectors as long as θ that it keeps, beside the last step.
+    pub fn parameter_copies(&self) -> usize {
+        match self.method {
+            Method::Sgd => 0,
+            Method::Adam => 3,
+        }
+    }
+
     /// `progress` is the share of the run's updates that have been made.
     pub fn rate_at(&self, progress: f64) -> f32 {
         match self.schedule {
@@ -51,7 +66,11 @@ impl Optimiser {
         state: &mut OptimiserState,
         next: &mut [f32],
     ) -> Result<(), Diverged> {
-        let OptimiserState { velocity } = state;
+        let OptimiserState { velocity, adam } = state;
+        let gradient = match self.method {
+            Method::Sgd => gradient,
+            Method::Adam => adam.direction(gradient)?,
+        };
         velocity.resize(theta.len(), 0.0);
         let (rate, momentum, decay) =
             (self.rate_at(progress), self.momentum as f32, self.weight_decay as f32);
@@ -95,15 +114,4 @@ fn descend(
         bounded &= next[i].abs() <= LARGEST;
     }
     bounded
-}
-
-#[inline]
-pub(super) fn flush(value: f32) -> f32 {
-    if value.abs() < SMALLEST { 0.0 } else { value }
-}
-
-pub(super) fn within_bounds(theta: &[f32]) -> Result<(), Diverged> {
-    // No early exit, so that the loop is vectorised.
-    let bounded = theta.iter().fold(true, |bounded, value| bounded & (value.abs() <= LARGEST));
-    if bounded { Ok(()) } else { Err(Diverged::Overflow) }
 }

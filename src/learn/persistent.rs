@@ -7,6 +7,8 @@ use crate::sampler::Sampler;
 pub struct Persistent<M: Model> {
     pub sampler: Box<dyn Sampler<M>>,
     pub chains: usize,
+    /// The chance that a chain restarts from noise before an update. At 1 this is short-run training.
+    pub restart: f64,
 }
 
 impl<M: Model> Rule<M> for Persistent<M> {
@@ -20,6 +22,7 @@ impl<M: Model> Rule<M> for Persistent<M> {
     ) -> Result<(), Diverged> {
         step.add_data_term(gradient);
         step.ensure_chains(self.chains, chains);
+        step.restart_chains(self.restart, chains);
         step.run_chains(&*self.sampler, step.weights, 1.0, chains);
         step.subtract_model_term(step.weights, chains, gradient);
         Ok(())

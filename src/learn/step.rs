@@ -1,9 +1,17 @@
 //! What a rule may use during one update.
 
-use super::Observer;
+use super::{Observer, Optimiser};
 use crate::math::{Draws, Purpose};
-use crate::model::Model;
+use crate::model::{Diverged, Model};
 use crate::sampler::Sampler;
+
+/// What coupled chains have done so far in a run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub pairs: f64,
+    /// Those that had not met when they were stopped.
+    pub cut_off: f64,
+}
 
 pub struct Step<'a, M: Model> {
     pub model: &'a M,
@@ -23,6 +31,13 @@ pub struct Step<'a, M: Model> {
     /// The seed, the repeat and the update.
     pub(super) coordinates: (u32, u32, u32),
     pub(super) sweeps_made: usize,
+    /// For a rule that learns a number of its own: the stage's optimiser, and the share of the run that is done.
+    pub(super) optimiser: (&'a Optimiser, f64),
+    pub(super) tally: Tally,
+    /// Sweeps of single chains beyond those that `k` accounts for.
+    pub(super) extra_sweeps: f64,
+    /// Why the chains cannot be used, if they cannot.
+    pub(super) fault: Result<(), Diverged>,
 }
 
 impl<M: Model> Step<'_, M> {
@@ -47,6 +62,17 @@ impl<M: Model> Step<'_, M> {
         }
     }
 
+    /// Replaces each chain by noise, with this probability.
+    pub fn restart_chains(&self, probability: f64, chains: &mut M::Particles) {
+        if probability > 0.0 {
+            let draws = self.draws(Purpose::Restart);
+            let chosen: Vec<usize> = (0..self.model.count(chains))
+                .filter(|&chain| draws.at(chain).uniform() < probability)
+                .collect();
+            self.model.restart(chains, &chosen, self.draws(Purpose::Noise));
+        }
+    }
+
     /// Moves the chains by `k` sweeps at inverse temperature `beta`.
     pub fn run_chains(
         &mut self,
@@ -67,5 +93,6 @@ impl<M: Model> Step<'_, M> {
                 self.observer.swept(self.model, chains);
             }
         }
+        self.fault = self.fault.and(self.model.check_particles(chains));
     }
 }

@@ -15,6 +15,8 @@ pub enum Purpose {
     Generate = 7,
     Measure = 8,
     FirstChains = 9,
+    Restart = 10,
+    Noise = 11,
 }
 
 /// A node in a tree of independent streams. [`Draws::at`] descends by one coordinate.
@@ -57,6 +59,13 @@ impl Draws {
     pub fn normal(self) -> f64 {
         let radius = (-2.0 * libm::log(self.at(0).uniform())).sqrt();
         radius * libm::cos(std::f64::consts::TAU * self.at(1).uniform())
+    }
+
+    /// Both halves of the same transform, in single precision, for where drawing is much of the work.
+    pub fn normal_pair(self) -> [f32; 2] {
+        let radius = (-2.0 * libm::logf(self.at(0).uniform() as f32)).sqrt();
+        let (sine, cosine) = libm::sincosf(std::f32::consts::TAU * self.at(1).uniform() as f32);
+        [radius * cosine, radius * sine]
     }
 
     /// Uniform on `0..count`.

@@ -2,6 +2,7 @@
 
 mod bins;
 mod bits;
+pub mod dense;
 mod draws;
 pub mod eigen;
 mod fingerprint;

@@ -19,3 +19,8 @@ pub fn quantile(probability: f64) -> f64 {
     }
     if probability < 0.5 { z } else { -z }
 }
+
+/// Of a normal with this standard deviation, at `offset` from its mean.
+pub fn log_density(offset: f64, sd: f64) -> f64 {
+    -0.5 * (offset / sd) * (offset / sd) - libm::log(sd * std::f64::consts::TAU.sqrt())
+}

@@ -25,6 +25,11 @@ impl Block {
     }
 
     #[inline(always)]
+    pub const fn splat(x: f32) -> Self {
+        Self([splat(x), splat(x), splat(x), splat(x)])
+    }
+
+    #[inline(always)]
     pub fn to_array(self) -> [f32; BLOCK] {
         bytemuck::cast(self.0)
     }
@@ -60,15 +65,23 @@ fn quarter(numbers: &[f32], first: usize) -> f32x4 {
     }
 }
 
-impl std::ops::Add for Block {
-    type Output = Self;
+macro_rules! lane_by_lane {
+    ($name:ident, $method:ident, $operator:tt) => {
+        impl std::ops::$name for Block {
+            type Output = Self;
 
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        let (a, b) = (self.0, other.0);
-        Self([a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]])
-    }
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let (a, b) = (self.0, other.0);
+                Self([a[0] $operator b[0], a[1] $operator b[1], a[2] $operator b[2], a[3] $operator b[3]])
+            }
+        }
+    };
 }
+
+lane_by_lane!(Add, add, +);
+lane_by_lane!(Sub, sub, -);
+lane_by_lane!(Mul, mul, *);
 
 /// Fills `blocks` from the front of every `stride` numbers, and from no more than `width` of them.
 #[inline(never)]

@@ -39,3 +39,23 @@ pub fn uniform(draws: UnitDraws, unit: usize) -> f32 {
 pub fn sum(start: f32, terms: impl IntoIterator<Item = f32>) -> f32 {
     terms.into_iter().fold(start, |sum, term| sum + term)
 }
+
+/// SiLU, a·sig(a), and its first three derivatives.
+pub fn silu(a: f32) -> [f32; 4] {
+    let sigmoid = sigmoid(a);
+    let (value, variance, skew) = (a * sigmoid, sigmoid * (1.0 - sigmoid), 1.0 - (sigmoid + sigmoid));
+    [
+        value,
+        sigmoid + value * (1.0 - sigmoid),
+        variance * (2.0 + a * skew),
+        variance * (3.0 * skew + a * (1.0 - 6.0 * variance)),
+    ]
+}
+
+/// Adds the products at sixteen points to four running sums. Point `i` goes to sum `i % 4`.
+pub fn add_products(left: [f32; 16], right: [f32; 16], sums: &mut [f32; 4]) {
+    for (lane, sum) in sums.iter_mut().enumerate() {
+        let [a, b, c, d] = [0, 4, 8, 12].map(|first| left[first + lane] * right[first + lane]);
+        *sum += (a + b) + (c + d);
+    }
+}

@@ -48,12 +48,21 @@ pub struct Measures {
     /// A Gaussian's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sd: Option<f64>,
-    /// There is no likelihood here, because the mass had left the quadrature's grid.
+    /// There is no likelihood here, because the quadrature's grid could not hold the mass.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub off_grid: Option<bool>,
     /// There is no likelihood here, because the parameters were too large to compute it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub imprecise: Option<bool>,
+    /// The grid could not hold the mass because it was too sharp, and not because it had moved away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub too_sharp: Option<bool>,
+    /// The pairs of coupled chains that have been cut off before they met, so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_off: Option<f64>,
+    /// Their share of all pairs so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_off_share: Option<f64>,
 }
 
 /// A measure of how well a model does a job.

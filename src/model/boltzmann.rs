@@ -238,6 +238,14 @@ impl Model for Boltzmann {
         }
     }
 
+    fn restart(&self, states: &mut States, indices: &[usize], draws: Draws) {
+        for &index in indices {
+            for (unit, state) in states.spins[index * self.units()..][..self.units()].iter_mut().enumerate() {
+                *state = spin(draws.at(index).at(unit).uniform() < 0.5);
+            }
+        }
+    }
+
     fn count(&self, states: &States) -> usize {
         states.spins.len() / self.units()
     }

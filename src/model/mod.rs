@@ -21,7 +21,14 @@ pub enum Diverged {
     NotNormalisable,
     #[error("the mass left the quadrature's grid")]
     OffGrid,
+    #[error("the density became too sharp for the quadrature's grid")]
+    TooSharp,
+    #[error("the chains blew up")]
+    ChainsBlewUp,
 }
+
+/// Noise for real numbers is normal, with each column's mean and this many times its standard deviation.
+pub const NOISE_SPREAD: f64 = 1.5;
 
 /// A model without its parameters. The learner holds the parameters θ as one flat vector, so that one optimiser serves
 /// every model and Fast PCD can have two sets. Methods work on whole batches, to leave room for kernels.
@@ -54,6 +61,14 @@ pub trait Model: 'static {
         draws: Draws,
         into: &mut Self::Particles,
     );
+
+    /// Replaces these particles by noise: uniform where they are discrete, and otherwise as [`NOISE_SPREAD`] says.
+    fn restart(&self, particles: &mut Self::Particles, indices: &[usize], draws: Draws);
+
+    /// Refuses chains that have gone too far for the model's arithmetic.
+    fn check_particles(&self, _particles: &Self::Particles) -> Result<(), Diverged> {
+        Ok(())
+    }
 
     fn count(&self, particles: &Self::Particles) -> usize;
 

@@ -16,6 +16,26 @@ fn cell(value: f64, (from, to): (f64, f64), cells: usize) -> Option<usize> {
     (cells > 0 && (0.0..=1.0).contains(&share)).then(|| ((share * cells as f64) as usize).min(cells - 1))
 }
 
+/// Along one axis: a point's own cell, the next nearest, and that one's share in a blend.
+struct Neighbours {
+    own: usize,
+    other: usize,
+    share: f64,
+}
+
+impl Neighbours {
+    fn blend(&self, value: impl Fn(usize) -> f64) -> f64 {
+        value(self.own) + self.share * (value(self.other) - value(self.own))
+    }
+}
+
+fn neighbours(value: f64, (from, to): (f64, f64), cells: usize) -> Option<Neighbours> {
+    let own = cell(value, (from, to), cells)?;
+    let offset = (value - from) / (to - from) * cells as f64 - own as f64 - 0.5;
+    let other = if offset < 0.0 { own.saturating_sub(1) } else { (own + 1).min(cells - 1) };
+    Some(Neighbours { own, other, share: offset.abs() })
+}
+
 pub fn value_at(grid: &Grid, (x, y): Point) -> Option<f64> {
     let index = cell(y, grid.y, rows(grid))? * grid.columns + cell(x, grid.x, grid.columns)?;
     Some(grid.values[index]).filter(|value| value.is_finite())
@@ -27,7 +47,7 @@ fn colour_scale(grid: &Grid, palette: Palette) -> Scale {
     let ends = match palette {
         Palette::Diverging => [-size, size],
         Palette::InkBetween(from, to) => [from, to],
-        Palette::Ink | Palette::Sequential => [low, high],
+        Palette::Ink | Palette::Sequential | Palette::Valleys | Palette::Peaks => [low, high],
     };
     Scale::new(&Axis::default(), ends.into_iter(), 0.0)
 }
@@ -48,14 +68,20 @@ pub fn heat(grid: &Grid, palette: Palette, layer: &Layer, frame: &Frame, scene: 
     let samples = |from: f64, length: f64| {
         (0..length.ceil() as usize).map(move |at| from + (at as f64 + 0.5) * length / length.ceil())
     };
-    let columns: Vec<_> =
-        samples(rect.left, rect.width()).map(|x| cell(frame.x.value(x), grid.x, grid.columns)).collect();
+    let is_smooth = matches!(palette, Palette::Valleys | Palette::Peaks);
+    let columns: Vec<_> = samples(rect.left, rect.width())
+        .map(|x| neighbours(frame.x.value(x), grid.x, grid.columns))
+        .collect();
     let mut pixels = Vec::new();
-    for row in samples(rect.top, rect.height()).map(|y| cell(frame.y.value(y), grid.y, rows(grid))) {
-        let colour = |column| {
-            row.zip(column).map_or(theme.paper(), |(row, column)| cells[row * grid.columns + column])
+    for row in samples(rect.top, rect.height()).map(|y| neighbours(frame.y.value(y), grid.y, rows(grid))) {
+        let colour = |column: &Option<Neighbours>| match (&row, column) {
+            (Some(row), Some(column)) if is_smooth => {
+                shade(&row.blend(|row| column.blend(|column| grid.values[row * grid.columns + column])))
+            }
+            (Some(row), Some(column)) => cells[row.own * grid.columns + column.own],
+            _ => theme.paper(),
         };
-        pixels.extend(columns.iter().copied().map(colour));
+        pixels.extend(columns.iter().map(colour));
     }
     scene.images.push(Image { rect, columns: columns.len(), pixels });
     if !layer.label.is_empty() {

@@ -180,6 +180,10 @@ pub enum Palette {
     /// The same over a given range, so that several maps compare.
     InkBetween(f64, f64),
     Sequential,
+    /// A smooth function, blended between cells: coloured where it is low, and fading to the paper.
+    Valleys,
+    /// The same, coloured where it is high.
+    Peaks,
     /// Negative, through the paper's colour in the middle, to positive.
     Diverging,
 }

@@ -95,12 +95,24 @@ impl Theme {
         }
     }
 
+    /// From the likeliest to the paper. It stays near the paper's lightness, so that marks on it can be read.
+    fn surface(self) -> [Colour; 4] {
+        [
+            self.pick(0xf2a541, 0xb8741a),
+            self.pick(0xf6e27f, 0x6f7a2e),
+            self.pick(0xb5dfd1, 0x27565a),
+            self.pick(0xf1f4f8, 0x22262e),
+        ]
+    }
+
     /// The colour of each byte. Zero is a shade off the paper, so that a blank image still shows.
     pub fn shades(self, palette: Palette) -> [Colour; 256] {
         let blank = self.pick(0xe4e4e0, 0x33373e);
         let stops = match palette {
             Palette::Ink | Palette::InkBetween(..) => vec![blank, self.text()],
             Palette::Sequential => SEQUENTIAL.map(rgb).to_vec(),
+            Palette::Valleys => self.surface().into(),
+            Palette::Peaks => self.surface().into_iter().rev().collect(),
             Palette::Diverging => vec![self.colour(Ink::Negative), blank, self.colour(Ink::Positive)],
         };
         std::array::from_fn(|byte| {

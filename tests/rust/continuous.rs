@@ -1,7 +1,7 @@
 use crate::figures::assert_sound;
 use crate::panels::assert_every_panel_answers;
 use crate::support::{
-    assert_close, assert_unbiased, draws, lab, learner, numbers, query, refusal, result, with,
+    assert_close, assert_unbiased, differences, draws, lab, learner, numbers, query, refusal, result, with,
 };
 use cd_playground::catalogue::samplers::SamplerSpec;
 use cd_playground::experiment::{Lab, Status};
@@ -11,7 +11,9 @@ use cd_playground::math::eigen::eigenvalues;
 use cd_playground::math::summary::{add_scaled, widen};
 use cd_playground::math::{Bins, normal};
 use cd_playground::measure::gaussian::update_variance;
-use cd_playground::model::continuous::{Continuous, Differentiable, Loaded, Points, Position};
+use cd_playground::model::continuous::{
+    Continuous, Differentiable, GridUse, Loaded, Points, Position, position,
+};
 use cd_playground::panel::{ask_run, ask_traces, panels};
 use cd_playground::sampler::operator::Operator;
 use serde_json::{Value, json};
@@ -22,7 +24,7 @@ fn experiment(model: Value, changes: Value) -> Value {
     with(base, changes)
 }
 
-fn loaded(experiment: &Value) -> (Rc<Continuous>, Loaded) {
+pub fn loaded(experiment: &Value) -> (Rc<Continuous>, Loaded) {
     let lab = lab(experiment);
     (lab.problem::<Continuous>(0).unwrap().model.clone(), learner::<Continuous>(&lab, 0).weights().clone())
 }
@@ -58,7 +60,7 @@ fn three_states(weight: f64) -> Value {
 }
 
 /// Those on a line come first.
-fn continuous_models() -> Vec<Value> {
+pub fn continuous_models() -> Vec<Value> {
     let plane = json!({ "data": { "name": "cross", "count": 20 } });
     let features = json!(["x", "x2", "x3", "x4", "abs", "cos", "sin"]);
     vec![
@@ -76,13 +78,6 @@ fn continuous_models() -> Vec<Value> {
         experiment(json!({ "kind": "mixture", "components": 2 }), plane.clone()),
         experiment(json!({ "kind": "product", "experts": 3 }), plane),
     ]
-}
-
-fn differences(at: &[f64], of: impl Fn(&[f64]) -> f64) -> Vec<f64> {
-    let nudged = |index: usize, by: f64| {
-        of(&at.iter().enumerate().map(|(other, x)| x + f64::from(other == index) * by).collect::<Vec<_>>())
-    };
-    (0..at.len()).map(|index| (nudged(index, 1e-5) - nudged(index, -1e-5)) / 2e-5).collect()
 }
 
 #[test]
@@ -166,18 +161,22 @@ fn features([x, y]: Position) -> Vec<f64> {
 fn every_operator_keeps_its_models_distribution_at_any_temperature() {
     for (model, sampler) in pairings() {
         let (continuous, at) = loaded(&model);
-        let (operator, grid) = (operator(&continuous, &sampler), continuous.quadrature(&at.theta));
+        let (operator, grid) =
+            (operator(&continuous, &sampler), continuous.quadrature(&at.theta, GridUse::Training).unwrap());
         for beta in [1.0, 0.6] {
             let weights: Vec<f64> = grid.masses.iter().map(|mass| mass.powf(beta)).collect();
             let totals: Vec<f64> =
                 weights.iter().scan(0.0, |total, weight| (*total += weight, Some(*total)).1).collect();
             let (total, mut want) = (totals[totals.len() - 1], vec![0.0; 6]);
             grid.nodes
-                .iter()
+                .positions()
                 .zip(&weights)
-                .for_each(|(&x, weight)| add_scaled(&mut want, weight / total, &features(x)));
+                .for_each(|(x, weight)| add_scaled(&mut want, weight / total, &features(x)));
             let start = |chain: usize| {
-                grid.nodes[totals.partition_point(|&below| below < total * draws(9).at(chain).uniform())]
+                position(
+                    grid.nodes
+                        .point(totals.partition_point(|&below| below < total * draws(9).at(chain).uniform())),
+                )
             };
             let ends = moved((&continuous, &at), &*operator, (beta as f32, 3, 1), start);
             assert_unbiased(&ends.into_iter().map(features).collect::<Vec<_>>(), &want);

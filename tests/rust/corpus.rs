@@ -174,9 +174,9 @@ fn a_lessons_link_keeps_its_view_and_its_own_experiment() {
 #[test]
 fn every_panel_that_a_stored_link_may_name_is_still_offered() {
     let promised = "accuracy ais angle answers autocorrelation bias chains classify close-up continuation contrasts \
-        data density dreams expected-update field figures fill-accuracy fill-error fill-in forecast-error \
-        free-energy gap hops likelihood mean network objective operator plate probability pseudo-likelihood \
-        reconstruction restore samples sd slow-motion steps surface swaps sweep tempering-bound three-ways \
+        data density dreams energy-and-density expected-update field figures fill-accuracy fill-error fill-in forecast-error \
+        free-energy from-noise gap hops likelihood mean meetings network objective operator plate probability pseudo-likelihood \
+        reconstruction restore samples score sd shares slow-motion small-steps steps surface swaps sweep tempering-bound three-ways \
         trails weight-size weights";
     let of_case = |case: Case| panels(&case.lab(case.document("experiment.json")));
     let offered: BTreeSet<_> = cases().into_iter().flat_map(of_case).map(|panel| panel.id).collect();

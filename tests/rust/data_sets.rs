@@ -43,7 +43,10 @@ fn the_shifter_says_which_way_its_copy_is_turned() {
 
 #[test]
 fn four_modes_flips_pixels_as_often_as_asked() {
-    let (clean, noisy) = (generate::four_modes(4, 0.0, 4000), generate::four_modes(4, 0.1, 4000));
+    let (clean, noisy) = (
+        generate::four_modes(cd_playground::data::generate::Modes::Halves, 4, 0.0, 4000),
+        generate::four_modes(cd_playground::data::generate::Modes::Halves, 4, 0.1, 4000),
+    );
     assert_eq!(clean.training.binary().unwrap().distinct_rows().len(), 4);
     let flips = |(a, b): (Vec<f32>, Vec<f32>)| a.iter().zip(b).map(|(a, b)| f64::from(*a != b)).collect();
     assert_unbiased(&rows(&clean).into_iter().zip(rows(&noisy)).map(flips).collect::<Vec<_>>(), &[0.1; 16]);

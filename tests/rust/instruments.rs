@@ -200,7 +200,12 @@ fn autocorrelation_of_a_two_state_chain_decays_geometrically() {
 
 #[test]
 fn noise_is_not_a_hop() {
-    let modes = Modes::of(&generate::four_modes(4, 0.02, 200).training.binary().unwrap());
+    let modes = Modes::of(
+        &generate::four_modes(cd_playground::data::generate::Modes::Halves, 4, 0.02, 200)
+            .training
+            .binary()
+            .unwrap(),
+    );
     let top = |pixels: usize| (0..16).map(|pixel| f32::from(pixel < pixels)).collect::<Vec<_>>();
     let bottom: Vec<f32> = top(8).iter().map(|pixel| 1.0 - pixel).collect();
     assert_eq!(modes.count(), 4);

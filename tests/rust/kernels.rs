@@ -3,7 +3,7 @@
 
 use crate::support::draws;
 use cd_playground::math::reference::{self, PARTICLES_PER_SUM};
-use cd_playground::math::{BitMatrix, Block, Draws, kernels, sigmoid};
+use cd_playground::math::{BitMatrix, Block, Draws, dense, kernels, sigmoid};
 use cd_playground::model::Model;
 use cd_playground::model::rbm::{Layers, Rbm, Weights};
 use cd_playground::sampler::{Gibbs, Sampler};
@@ -114,6 +114,50 @@ fn sweeps_and_statistics_match_the_reference_bit_for_bit_at_odd_sizes() {
             Gibbs.sweep(&rbm, &at, beta, &mut particles, case.at(8).at(sweep));
             expected = plain.sweep(&expected, beta, case.at(8).at(sweep));
             assert_eq!(particles.visible(), &expected);
+        }
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn dense_layers_match_the_reference_bit_for_bit_at_odd_sizes() {
+    for case in (0..100).map(draws) {
+        let (inputs, outputs, scale) =
+            (1 + case.at(0).below(40), 1 + case.at(1).below(40), [0.1, 2.0, 100.0][case.at(2).below(3)]);
+        let numbers = |part: usize, count: usize| -> Vec<f32> {
+            (0..count).map(|index| (scale * case.at(part).at(index).normal()) as f32).collect()
+        };
+        let blocks =
+            |part, count| numbers(part, 16 * count).chunks(16).map(Block::from_slice).collect::<Vec<_>>();
+        let (weights, bias, below) = (numbers(3, inputs * outputs), numbers(4, outputs), blocks(5, inputs));
+        let [mut sums, mut first, mut second, mut third] = [(); 4].map(|()| vec![Block::default(); outputs]);
+        dense::multiply(&weights, &bias, &below, &mut sums);
+        let mut values = sums.clone();
+        dense::silu(&mut values, &mut first);
+        dense::silu_curvature(&sums, &mut second, &mut third);
+        let mut outer = vec![Default::default(); inputs * outputs];
+        [&values, &first].into_iter().for_each(|rows| dense::add_outer(rows, &below, &mut outer));
+
+        for (row, lane) in (0..outputs).flat_map(|row| (0..16).map(move |lane| (row, lane))) {
+            let terms =
+                (0..inputs).map(|column| below[column].to_array()[lane] * weights[row * inputs + column]);
+            let sum = reference::sum(bias[row], terms);
+            let fast =
+                [&values, &first, &second, &third].map(|blocks| blocks[row].to_array()[lane].to_bits());
+            assert_eq!(
+                (sums[row].to_array()[lane].to_bits(), fast),
+                (sum.to_bits(), reference::silu(sum).map(f32::to_bits))
+            );
+        }
+        for (index, fast) in outer.iter().enumerate() {
+            let mut plain = [0.0; 4];
+            for rows in [&values, &first] {
+                reference::add_products(
+                    rows[index / inputs].to_array(),
+                    below[index % inputs].to_array(),
+                    &mut plain,
+                );
+            }
+            assert_eq!(fast.to_array().map(f32::to_bits), plain.map(f32::to_bits));
         }
     }
 }

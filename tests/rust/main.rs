@@ -30,9 +30,11 @@ mod instruments;
 mod kernels;
 mod layout;
 mod lessons;
+mod neural;
 mod panels;
 mod public;
 mod replay;
+mod rivals;
 mod rules;
 mod support;
 

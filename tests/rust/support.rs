@@ -218,3 +218,11 @@ impl Tiny {
 pub fn minus(a: &[f64], b: &[f64]) -> Vec<f64> {
     a.iter().zip(b).map(|(a, b)| a - b).collect()
 }
+
+/// The gradient of a function, by central differences.
+pub fn differences(at: &[f64], of: impl Fn(&[f64]) -> f64) -> Vec<f64> {
+    let nudged = |index: usize, by: f64| {
+        of(&at.iter().enumerate().map(|(other, x)| x + f64::from(other == index) * by).collect::<Vec<_>>())
+    };
+    (0..at.len()).map(|index| (nudged(index, 1e-5) - nudged(index, -1e-5)) / 2e-5).collect()
+}

@@ -35,6 +35,10 @@ choices! {
         Speech(bundled::Speech),
         Clusters(points::Clusters),
         Cross(points::Cross),
+        Ring(points::Ring),
+        Moons(points::Moons),
+        Spiral(points::Spiral),
+        Checkerboard(points::Checkerboard),
     }
 }
 

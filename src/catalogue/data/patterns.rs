@@ -8,6 +8,9 @@ use crate::data::{Dataset, generate};
 use crate::refusal::refuse;
 use crate::setting::{Choice, Kind, choice, integer, real, setting};
 
+const MODES: &[Choice] =
+    &[choice("halves", "The four halves", &[]), choice("blank-and-full", "Blank, full, left and right", &[])];
+
 const SMALL: &str = r#"{"model.hidden": 10, "model.parameters": null, "training.updates": 20000}"#;
 
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
@@ -92,6 +95,7 @@ impl DescribeData for Shifter {
 
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 pub struct FourModes {
+    modes: generate::Modes,
     size: usize,
     flip: f64,
     count: usize,
@@ -118,6 +122,9 @@ impl FourModes {
             )
             .default("100")
             .rare(),
+            setting("modes", "Modes", Kind::Choice(MODES), "The four images about which the rows lie.")
+                .default("\"halves\"")
+                .rare(),
         ],
     )
     .suggests(SMALL)
@@ -126,7 +133,7 @@ impl FourModes {
 
 impl DescribeData for FourModes {
     fn load(&self, _: Option<&[u8]>) -> Result<Dataset, Refusal> {
-        Ok(generate::four_modes(self.size, self.flip, self.count))
+        Ok(generate::four_modes(self.modes, self.size, self.flip, self.count))
     }
 }
 

@@ -33,6 +33,8 @@ pub enum Implies {
     BeyondColumns(&'static str),
     /// The setting is the length over the data's columns.
     TimesColumns(&'static str),
+    /// The setting is a list, which ends with the length at this index unless a later block adds to it.
+    Item(&'static str, usize),
 }
 
 /// An optional part of a model, and the setting that adds it. Values are JSON.

@@ -122,6 +122,7 @@ impl Trainable for Boltzmann {
             RuleSpec::Sampling(rule) => rule.build(self, stage),
             RuleSpec::Enumerating(rule) => rule.build(self, stage),
             RuleSpec::Exact(rule) => rule.build(self, stage),
+            RuleSpec::Rbm(_) | RuleSpec::Density(_) => Err(rule.refused(stage)),
         }
     }
 

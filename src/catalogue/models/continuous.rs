@@ -1,10 +1,10 @@
 //! What the continuous models share: how they are built, trained and measured.
 
 use super::describe::{Instance, Split, Trainable};
-use super::findings::{Analysis, References, Samples};
+use super::findings::{Analysis, Baseline, References, Samples};
 use super::layout::Layout;
 use crate::Refusal;
-use crate::catalogue::capability::{DIFFERENTIABLE, EXACT_GRADIENT, LINE, PLANE};
+use crate::catalogue::capability::{DENSITY_RULES, DIFFERENTIABLE, EXACT_GRADIENT, HELD_OUT, LINE, PLANE};
 use crate::catalogue::rules::{Build, Built, Chains, Context, RuleSpec, SamplingRule};
 use crate::catalogue::samplers::{Sampled, SamplerSpec};
 use crate::catalogue::{Likelihood, MeasureSpec, StageSpec};
@@ -15,14 +15,16 @@ use crate::math::{Draws, Meter, Purpose};
 use crate::measure::fixed_points::Drift;
 use crate::measure::gaussian;
 use crate::measure::trace::Measures;
-use crate::model::continuous::{Continuous, Differentiable, EnergyKind, positions};
+use crate::model::continuous::{Continuous, Differentiable, EnergyKind, Points, positions};
 use crate::model::{Diverged, Model};
 use crate::refusal::refuse;
 use crate::sampler::Sampler;
 use crate::sampler::operator::Operator;
 use crate::setting::{Capabilities, Choice};
+use std::rc::Rc;
 
-pub(super) const CAPABILITIES: Capabilities = LINE.and(DIFFERENTIABLE).and(EXACT_GRADIENT);
+pub(super) const CAPABILITIES: Capabilities =
+    LINE.and(DIFFERENTIABLE).and(EXACT_GRADIENT).and(DENSITY_RULES).and(HELD_OUT);
 
 pub(super) fn split(kind: &Choice, data: &Dataset) -> Result<Split<RealMatrix>, Refusal> {
     let Some(training) = data.training.real() else {
@@ -39,12 +41,18 @@ pub(super) fn model(kind: EnergyKind, training: &RealMatrix) -> Continuous {
     let [across, up] =
         [0, 1].map(|axis| gaussian::fit(&positions(training).map(|x| x[axis]).collect::<Vec<_>>()));
     let spread = Some(across.1.max(up.1)).filter(|&spread| spread > 1e-9).unwrap_or(1.0);
-    Continuous { kind, dimensions: training.columns, data_scale: ([across.0, up.0], spread) }
+    Continuous {
+        kind,
+        dimensions: training.columns,
+        data_scale: ([across.0, up.0], spread),
+        column_sds: [across.1, up.1],
+    }
 }
 
 /// Refuses a start that is no distribution.
 pub(super) fn instance(
     model: Continuous,
+    data: &Dataset,
     split: Split<RealMatrix>,
     layout: Layout,
     measure: &MeasureSpec,
@@ -64,7 +72,7 @@ pub(super) fn instance(
              with a positive weight that outgrows the others"
         ),
         Err(cause) => refuse!("model.parameters cannot be started from: {cause}"),
-        Ok(_) => Ok(Instance::new(model, split, layout, measure)),
+        Ok(_) => Ok(Instance::new(model, split, layout, measure).with_truth(data.density.clone())),
     }
 }
 
@@ -79,7 +87,8 @@ impl Trainable for Continuous {
         match rule {
             RuleSpec::Sampling(rule) => rule.build(self, stage),
             RuleSpec::Exact(rule) => rule.build(self, stage),
-            RuleSpec::Enumerating(_) => Err(rule.refused(stage)),
+            RuleSpec::Density(rule) => rule.build(self, stage),
+            RuleSpec::Enumerating(_) | RuleSpec::Rbm(_) => Err(rule.refused(stage)),
         }
     }
 
@@ -103,6 +112,16 @@ impl Trainable for Continuous {
         References { method, best: best.filter(|best| best.is_finite()), best_on_test: None, baseline: None }
     }
 
+    fn baselines(of: &Instance<Self>) -> Vec<Baseline> {
+        let parts = [("log_likelihood", Some(&of.training)), ("test_log_likelihood", of.test.as_ref())];
+        let truth = |(measure, rows): (&'static str, Option<&Rc<RealMatrix>>)| {
+            let (density, rows) = of.truth.as_ref().zip(rows)?;
+            let value = mean(&positions(rows).map(|x| density.log_at(x)).collect::<Vec<_>>());
+            Some(Baseline { measure, name: "the true density", value })
+        };
+        parts.into_iter().filter_map(truth).collect()
+    }
+
     async fn measure(of: &Instance<Self>, theta: &[f32], _: Draws, meter: &Meter) -> Measures {
         let (model, data, theta) = (&*of.model, &*of.training, widen(theta));
         let normal = model.gaussian().map(|gaussian| gaussian.moments(&theta));
@@ -113,11 +132,21 @@ impl Trainable for Continuous {
         };
         if of.measure.likelihood != Likelihood::None {
             meter.spend(model.exact_cost() + data.count() as f64 * model.sweep_cost()).await;
-            let energy =
-                mean(&positions(data).map(|x| model.energy_function().energy(&theta, x)).collect::<Vec<_>>());
-            measures.log_z = model.log_z(&theta).filter(|log_z| (log_z + energy).is_finite());
+            let mean_energy = |rows: &RealMatrix| {
+                mean(
+                    &model
+                        .energy_function()
+                        .energies(&theta, &Points::new(model.dimensions, positions(rows))),
+                )
+            };
+            let (energy, log_z) = (mean_energy(data), model.log_z(&theta));
+            measures.log_z = log_z.ok().filter(|log_z| (log_z + energy).is_finite());
             measures.log_likelihood = measures.log_z.map(|log_z| -energy - log_z);
+            let on_test =
+                of.test.as_ref().zip(measures.log_z).map(|(test, log_z)| -mean_energy(test) - log_z);
+            measures.test_log_likelihood = on_test.filter(|value| value.is_finite());
             measures.off_grid = measures.log_z.is_none().then_some(true);
+            measures.too_sharp = (log_z == Err(Diverged::TooSharp)).then_some(true);
         }
         measures
     }

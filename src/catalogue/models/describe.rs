@@ -7,7 +7,7 @@ use crate::Refusal;
 use crate::catalogue::rules::{Built, Chains, Context, RuleSpec};
 use crate::catalogue::samplers::Sampled;
 use crate::catalogue::{MeasureSpec, StageSpec};
-use crate::data::Dataset;
+use crate::data::{Dataset, Density};
 use crate::learn::Centring;
 use crate::math::{Draws, Meter};
 use crate::measure::trace::Measures;
@@ -37,6 +37,8 @@ pub struct Instance<M: Trainable> {
     pub test: Option<Rc<M::Rows>>,
     pub layout: Rc<Layout>,
     pub measure: MeasureSpec,
+    /// What the rows were drawn from, if that is known.
+    pub truth: Option<Density>,
     references: OnceCell<References>,
     baselines: OnceCell<Vec<Baseline>>,
 }
@@ -53,9 +55,15 @@ impl<M: Trainable> Instance<M> {
             test,
             layout: layout.into(),
             measure: measure.clone(),
+            truth: None,
             references,
             baselines,
         }
+    }
+
+    #[must_use]
+    pub fn with_truth(self, truth: Option<Density>) -> Self {
+        Self { truth, ..self }
     }
 
     pub fn references(&self) -> References {

@@ -86,7 +86,7 @@ impl BuildModel for ExponentialSpec {
         let layout = Layout::new(count, vec![weights]).with_given(&BLOCKS, &self.parameters)?;
         self.states.map_or(Ok(()), |states| check_states(states, &split.0))?;
         let model = continuous::model(EnergyKind::Exponential(family), &split.0);
-        continuous::instance(model, split, layout, measure)
+        continuous::instance(model, data, split, layout, measure)
     }
 }
 

@@ -131,6 +131,6 @@ impl BuildModel for GaussianSpec {
         let blocks = vec![derived(MEAN, |(mean, _)| mean), derived(SD, |(_, sd)| sd)];
         let layout = Layout::starting_at(theta.into_iter().map(|value| value as f32).collect(), blocks);
         let model = continuous::model(EnergyKind::Gaussian(gaussian), &split.0);
-        continuous::instance(model, split, layout, measure)
+        continuous::instance(model, data, split, layout, measure)
     }
 }

@@ -61,6 +61,6 @@ impl BuildModel for MixtureSpec {
                 .starting(move |_, _, _| spread / 2.0),
         ];
         let layout = Layout::new(model.parameter_count(), blocks).with_given(&BLOCKS, &self.parameters)?;
-        continuous::instance(model, split, layout, measure)
+        continuous::instance(model, data, split, layout, measure)
     }
 }

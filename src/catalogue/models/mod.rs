@@ -12,6 +12,7 @@ mod gaussian;
 mod init;
 mod layout;
 mod mixture;
+mod neural;
 mod product;
 mod rbm;
 
@@ -60,6 +61,7 @@ models! {
     Exponential(exponential::ExponentialSpec),
     Mixture(mixture::MixtureSpec),
     Product(product::ProductSpec),
+    Neural(neural::NeuralSpec),
 }
 
 pub const KIND: Setting =

@@ -76,6 +76,6 @@ impl BuildModel for ProductSpec {
                 .starting(move |draws, expert, axis| draws.at(expert).at(axis).normal() / spread),
         ];
         let layout = Layout::new(model.parameter_count(), blocks).with_given(&BLOCKS, &self.parameters)?;
-        continuous::instance(model, split, layout, measure)
+        continuous::instance(model, data, split, layout, measure)
     }
 }

@@ -7,7 +7,7 @@ use super::findings::{Analysis, BiasBounds, References, Samples};
 use super::init::{INIT, Init};
 use super::layout::{Layout, Placed, Storage};
 use crate::Refusal;
-use crate::catalogue::capability::{CENTRING, TREE_FAMILY};
+use crate::catalogue::capability::{CENTRING, RBM_RULES, TREE_FAMILY};
 use crate::catalogue::rules::{Build, Built, Context, RuleSpec};
 use crate::catalogue::samplers::{Sampled, SamplerSpec};
 use crate::catalogue::{MeasureSpec, StageSpec};
@@ -57,7 +57,7 @@ impl RbmSpec {
             given(&settings_of(BLOCKS)),
         ],
     )
-    .grants(binary::CAPABILITIES.and(CENTRING).and(TREE_FAMILY))
+    .grants(binary::CAPABILITIES.and(CENTRING).and(TREE_FAMILY).and(RBM_RULES))
     .suggests(SUGGESTS);
 }
 
@@ -103,6 +103,8 @@ impl Trainable for Rbm {
             RuleSpec::Sampling(rule) => rule.build(self, stage),
             RuleSpec::Enumerating(rule) => rule.build(self, stage),
             RuleSpec::Exact(rule) => rule.build(self, stage),
+            RuleSpec::Rbm(rule) => rule.build(self, stage),
+            RuleSpec::Density(_) => Err(rule.refused(stage)),
         }
     }
 

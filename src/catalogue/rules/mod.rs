@@ -5,18 +5,23 @@ mod describe;
 mod exact;
 mod expected_cd;
 mod fast_pcd;
+mod flips;
 mod group;
+mod nce;
 mod pcd;
+mod score_matching;
 mod shared;
 mod tempering;
+mod unbiased_cd;
 mod variational;
 
 pub use describe::{Build, Built, Chains, Context, DescribeRule};
 pub(super) use exact::check_enumerable;
 pub use shared::MAX_STEPS;
 
-use super::capability::{ENUMERATION, EXACT_GRADIENT};
+use super::capability::{DENSITY_RULES, ENUMERATION, EXACT_GRADIENT, RBM_RULES};
 use crate::setting::{Capabilities, InLabel, Kind, Setting, setting};
+use flips::FlipRule;
 
 group::rules! {
     Sampling(SamplingRule) needs Capabilities::NONE => {
@@ -31,6 +36,16 @@ group::rules! {
     }
     Exact(ExactRule) needs EXACT_GRADIENT => {
         Exact(exact::ExactRule),
+    }
+    Rbm(RbmRule) needs RBM_RULES => {
+        UnbiasedCd(unbiased_cd::UnbiasedCd),
+        PseudoLikelihood(flips::PseudoLikelihood),
+        RatioMatching(flips::RatioMatching),
+        ProbabilityFlow(flips::ProbabilityFlow),
+    }
+    Density(DensityRule) needs DENSITY_RULES => {
+        ScoreMatching(score_matching::ScoreRule),
+        Nce(nce::Nce),
     }
 }
 

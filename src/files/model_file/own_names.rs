@@ -54,6 +54,10 @@ pub fn model(
                 Implies::BeyondColumns(key) => {
                     model[key] = length.checked_sub(columns).ok_or_else(too_few)?.into()
                 }
+                Implies::Item(key, index) => {
+                    let earlier = model[key].as_array().into_iter().flatten().take(index).cloned();
+                    model[key] = earlier.chain([length.into()]).collect();
+                }
                 Implies::TimesColumns(key) => model[key] = length.div_ceil(columns).into(),
             }
         }

@@ -1,10 +1,39 @@
 //! What each continuous model supplies.
 
-use super::Position;
+use super::{Points, Position};
+use crate::math::Bins;
 use crate::model::Diverged;
 
+const NODES_ON_A_LINE: usize = 2000;
+const NODES_ON_A_SIDE: usize = 144;
+
+/// The nodes of a quadrature: the centres of `bins` along each axis, moved by `origin`.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub bins: Bins,
+    pub origin: Position,
+}
+
+/// What a quadrature is for. The exact rule trains on its sums, so those grids are part of the format.
+#[derive(Clone, Copy, PartialEq)]
+pub enum GridUse {
+    Training,
+    Measuring,
+}
+
+/// A formula needs only the methods for one point. A network replaces those for a batch too.
 pub trait Energy {
     fn parameter_count(&self) -> usize;
+
+    /// θ starts with this many weights, which decay.
+    fn weight_count(&self) -> usize {
+        self.parameter_count()
+    }
+
+    /// Rough operations for one step of one point.
+    fn cost(&self) -> f64 {
+        (100 + 50 * self.parameter_count()) as f64
+    }
 
     /// Refuses parameters that describe no distribution.
     fn check(&self, theta: &[f64]) -> Result<(), Diverged>;
@@ -17,6 +46,48 @@ pub trait Energy {
     /// Adds `scale` times -dE/dθ.
     fn add_statistics(&self, theta: &[f64], x: Position, scale: f64, into: &mut [f64]);
 
+    /// Adds the derivative of -dE/dθ along `direction`, and `laplacian` times its Laplacian, both with respect to x.
+    fn add_statistic_derivatives(
+        &self,
+        theta: &[f64],
+        x: Position,
+        direction: Position,
+        laplacian: f64,
+        into: &mut [f64],
+    );
+
+    fn energies(&self, theta: &[f64], points: &Points) -> Vec<f64> {
+        points.positions().map(|x| self.energy(theta, x)).collect()
+    }
+
+    fn gradients(&self, theta: &[f64], points: &Points) -> Points {
+        Points::new(points.dimensions, points.positions().map(|x| self.gradient(theta, x)))
+    }
+
+    /// With a scale for each point.
+    fn add_batch_statistics(&self, theta: &[f64], points: &Points, scales: &[f64], into: &mut [f64]) {
+        points.positions().zip(scales).for_each(|(x, &scale)| self.add_statistics(theta, x, scale, into));
+    }
+
+    /// With a direction for each point.
+    fn add_batch_derivatives(
+        &self,
+        theta: &[f64],
+        points: &Points,
+        directions: &Points,
+        laplacian: f64,
+        into: &mut [f64],
+    ) {
+        for (x, direction) in points.positions().zip(directions.positions()) {
+            self.add_statistic_derivatives(theta, x, direction, laplacian, into);
+        }
+    }
+
+    /// Tried in order, until one is fine enough.
+    fn grids(&self, theta: &[f64], dimensions: usize, _for: GridUse) -> Vec<Grid> {
+        vec![Grid { bins: Bins::new(self.window(theta), usual_side(dimensions)), origin: [0.0; 2] }]
+    }
+
     /// The range of each coordinate that holds all but a negligible part of the mass.
     fn window(&self, theta: &[f64]) -> (f64, f64);
 
@@ -24,6 +95,11 @@ pub trait Energy {
     fn closed_form(&self, _theta: &[f64]) -> Option<(f64, Vec<f64>)> {
         None
     }
+}
+
+/// The nodes along each axis of a formula's grid.
+pub fn usual_side(dimensions: usize) -> usize {
+    if dimensions > 1 { NODES_ON_A_SIDE } else { NODES_ON_A_LINE }
 }
 
 /// Refuses a scale, given as its logarithm, whose square would overflow or vanish.

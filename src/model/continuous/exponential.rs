@@ -36,6 +36,17 @@ impl Feature {
         }
     }
 
+    /// That of |x| is a spike at 0, which is left out.
+    fn second_derivative(self, x: f64) -> f64 {
+        match self {
+            Self::X | Self::Abs => 0.0,
+            Self::X2 => 2.0,
+            Self::X3 => 6.0 * x,
+            Self::X4 => 12.0 * x * x,
+            Self::Cos | Self::Sin => -self.at(x),
+        }
+    }
+
     fn derivative(self, x: f64) -> f64 {
         match self {
             Self::X => 1.0,
@@ -126,6 +137,19 @@ impl Energy for Exponential {
 
     fn add_statistics(&self, _: &[f64], [x, _]: Position, scale: f64, into: &mut [f64]) {
         into.iter_mut().zip(&self.features).for_each(|(sum, feature)| *sum -= scale * feature.at(x));
+    }
+
+    fn add_statistic_derivatives(
+        &self,
+        _: &[f64],
+        [x, _]: Position,
+        [along, _]: Position,
+        laplacian: f64,
+        into: &mut [f64],
+    ) {
+        for (sum, feature) in into.iter_mut().zip(&self.features) {
+            *sum -= along * feature.derivative(x) + laplacian * feature.second_derivative(x);
+        }
     }
 
     /// On states, one bin of width 1 for each. On a line, a safe bound is trimmed twice to where the mass is.

@@ -77,6 +77,22 @@ impl Energy for Gaussian {
         );
     }
 
+    fn add_statistic_derivatives(
+        &self,
+        theta: &[f64],
+        [x, _]: Position,
+        [along, _]: Position,
+        laplacian: f64,
+        into: &mut [f64],
+    ) {
+        let (mean, sd) = self.moments(theta);
+        let both = match self.natural {
+            true => [along, -along * x - laplacian],
+            false => [along, 2.0 * (along * (x - mean) + laplacian)].map(|term| term / (sd * sd)),
+        };
+        crate::math::summary::add_scaled(into, 1.0, &both);
+    }
+
     fn window(&self, theta: &[f64]) -> (f64, f64) {
         let (mean, sd) = self.moments(theta);
         (mean - 8.0 * sd, mean + 8.0 * sd)

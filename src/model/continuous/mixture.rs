@@ -4,7 +4,7 @@
 use super::Position;
 use super::energy::{Energy, check_log_scale};
 use crate::math::log_sum_exp;
-use crate::math::summary::extent;
+use crate::math::summary::{add_scaled, dot, extent};
 use crate::model::Diverged;
 
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ struct Term {
     gradient: Position,
     /// ‖x - m‖² / s².
     distance: f64,
+    /// 1 / s².
+    precision: f64,
 }
 
 impl Mixture {
@@ -49,6 +51,7 @@ impl Mixture {
                 log_height: bump[0] - distance / 2.0,
                 gradient: offset.map(|offset| offset * precision),
                 distance,
+                precision,
             }
         })
     }
@@ -89,7 +92,38 @@ impl Energy for Mixture {
         for (sums, (share, Term { gradient, distance, .. })) in
             into.chunks_exact_mut(2 + self.dimensions).zip(self.responsibilities(theta, x))
         {
-            crate::math::summary::add_scaled(sums, scale * share, &[1.0, distance, gradient[0], gradient[1]]);
+            add_scaled(sums, scale * share, &[1.0, distance, gradient[0], gradient[1]]);
+        }
+    }
+
+    fn add_statistic_derivatives(
+        &self,
+        theta: &[f64],
+        x: Position,
+        direction: Position,
+        laplacian: f64,
+        into: &mut [f64],
+    ) {
+        let (gradient, dimensions) = (self.gradient(theta, x), self.dimensions as f64);
+        let curvature = |(share, term): (f64, Term)| {
+            share * (dimensions * term.precision - dot(&term.gradient, &term.gradient))
+        };
+        let energy_laplacian =
+            self.responsibilities(theta, x).map(curvature).sum::<f64>() + dot(&gradient, &gradient);
+        // Each statistic is a responsibility times one of 1, the distance and the gradient, so the product rule applies.
+        for (sums, (share, term)) in
+            into.chunks_exact_mut(2 + self.dimensions).zip(self.responsibilities(theta, x))
+        {
+            let Term { gradient: own, distance, precision, .. } = term;
+            let log_share_gradient = [0, 1].map(|axis| gradient[axis] - own[axis]);
+            let of_share = dot(&direction, &log_share_gradient)
+                + laplacian
+                    * (dot(&log_share_gradient, &log_share_gradient) + energy_laplacian
+                        - dimensions * precision);
+            let along = [0, 1].map(|axis| direction[axis] + 2.0 * laplacian * log_share_gradient[axis]);
+            let of_distance = 2.0 * (dot(&along, &own) + laplacian * dimensions * precision);
+            add_scaled(sums, share * of_share, &[1.0, distance, own[0], own[1]]);
+            add_scaled(sums, share, &[0.0, of_distance, along[0] * precision, along[1] * precision]);
         }
     }
 

@@ -4,19 +4,21 @@ mod energy;
 mod exponential;
 mod gaussian;
 mod mixture;
+mod neural;
 mod points;
 mod product;
 
-pub use energy::Energy;
+pub use energy::{Energy, Grid, GridUse, usual_side};
 pub use exponential::{Exponential, Feature};
 pub use gaussian::Gaussian;
 pub use mixture::Mixture;
+pub use neural::{Layer, Neural};
 pub use points::{Differentiable, Points, Position, position, positions};
 pub use product::Product;
 
-use super::{Diverged, Model};
+use super::{Diverged, Model, NOISE_SPREAD};
 use crate::data::RealMatrix;
-use crate::math::Draws;
+use crate::math::{Draws, normal};
 
 #[derive(Clone, Debug)]
 pub enum EnergyKind {
@@ -24,6 +26,7 @@ pub enum EnergyKind {
     Exponential(Exponential),
     Mixture(Mixture),
     Product(Product),
+    Neural(Neural),
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +35,8 @@ pub struct Continuous {
     pub dimensions: usize,
     /// The data's mean and standard deviation, to place the first parameters.
     pub data_scale: (Position, f64),
+    /// Each column's own standard deviation, for noise.
+    pub column_sds: Position,
 }
 
 /// θ, ready for evaluating the energy.
@@ -49,6 +54,7 @@ impl Continuous {
             EnergyKind::Exponential(energy) => energy,
             EnergyKind::Mixture(energy) => energy,
             EnergyKind::Product(energy) => energy,
+            EnergyKind::Neural(energy) => energy,
         }
     }
 
@@ -61,6 +67,19 @@ impl Continuous {
         self.load(theta, &mut at).map(|()| at)
     }
 
+    /// Normal, with each column's mean and `spread` times its standard deviation.
+    pub fn noise_point(&self, spread: f64, draws: Draws) -> Position {
+        [0, 1].map(|axis| self.data_scale.0[axis] + spread * self.column_sds[axis] * draws.at(axis).normal())
+    }
+
+    /// The logarithm of that noise's density.
+    pub fn log_noise_density(&self, spread: f64, x: Position) -> f64 {
+        let along = |axis: usize| {
+            normal::log_density(x[axis] - self.data_scale.0[axis], spread * self.column_sds[axis])
+        };
+        (0..self.dimensions).map(along).sum()
+    }
+
     pub fn energy_at(&self, at: &Loaded, x: Position) -> f64 {
         self.energy_function().energy(&at.theta, x)
     }
@@ -68,14 +87,22 @@ impl Continuous {
 
 impl Differentiable for Continuous {
     fn energies(&self, at: &Loaded, points: &Points) -> Vec<f64> {
-        points.positions().map(|x| self.energy_at(at, x)).collect()
+        self.energy_function().energies(&at.theta, points)
     }
 
     fn gradients(&self, at: &Loaded, points: &Points) -> Points {
-        Points::new(
-            self.dimensions,
-            points.positions().map(|x| self.energy_function().gradient(&at.theta, x)),
-        )
+        self.energy_function().gradients(&at.theta, points)
+    }
+
+    /// A network works in single precision, so its noise can too, at a third of the cost.
+    fn noise(&self, like: &Points, draws: impl Fn(usize) -> Draws) -> Points {
+        let EnergyKind::Neural(_) = self.kind else { return like.normal_like(draws) };
+        let mut noise = like.clone();
+        for (index, point) in noise.iter_mut().enumerate() {
+            let [first, second] = draws(index).normal_pair();
+            (point[point.len() - 1], point[0]) = (second.into(), first.into());
+        }
+        noise
     }
 
     fn states(&self) -> Option<usize> {
@@ -96,13 +123,12 @@ impl Model for Continuous {
         self.energy_function().parameter_count()
     }
 
-    /// None is a bias, so weight decay acts on all.
     fn weight_count(&self) -> usize {
-        self.parameter_count()
+        self.energy_function().weight_count()
     }
 
     fn sweep_cost(&self) -> f64 {
-        (100 + 50 * self.parameter_count()) as f64
+        self.energy_function().cost()
     }
 
     fn load(&self, theta: &[f32], into: &mut Loaded) -> Result<(), Diverged> {
@@ -116,6 +142,26 @@ impl Model for Continuous {
         into.dimensions = self.dimensions;
         into.coordinates.clear();
         into.coordinates.extend(rows.iter().flat_map(|&row| data.row(row as usize)).map(|&x| f64::from(x)));
+    }
+
+    fn restart(&self, particles: &mut Points, indices: &[usize], draws: Draws) {
+        for &index in indices {
+            let x = match self.states() {
+                Some(states) => [draws.at(index).below(states) as f64 - (states - 1) as f64 / 2.0, 0.0],
+                None => self.noise_point(NOISE_SPREAD, draws.at(index)),
+            };
+            particles.point_mut(index).copy_from_slice(&x[..self.dimensions]);
+        }
+    }
+
+    /// A formula's chains may go anywhere: its runs end when a parameter overflows, as released links do.
+    fn check_particles(&self, particles: &Points) -> Result<(), Diverged> {
+        match &self.kind {
+            EnergyKind::Neural(neural) if !particles.positions().all(|x| neural.is_within_reach(x)) => {
+                Err(Diverged::ChainsBlewUp)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn count(&self, particles: &Points) -> usize {
@@ -132,9 +178,12 @@ impl Model for Continuous {
 
     fn add_statistics(&self, at: &Loaded, particles: &mut Points, scale: f32, into: &mut [f32]) {
         let mut sums = vec![0.0; into.len()];
-        for x in particles.positions() {
-            self.energy_function().add_statistics(&at.theta, x, scale.into(), &mut sums);
-        }
+        self.energy_function().add_batch_statistics(
+            &at.theta,
+            particles,
+            &vec![scale.into(); particles.count()],
+            &mut sums,
+        );
         into.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum as f32);
     }
 

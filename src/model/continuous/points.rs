@@ -24,7 +24,13 @@ pub struct Points {
 
 impl Points {
     pub fn new(dimensions: usize, positions: impl IntoIterator<Item = Position>) -> Self {
-        let coordinates = positions.into_iter().flat_map(|x| x.into_iter().take(dimensions)).collect();
+        let mut coordinates = Vec::new();
+        for [x, y] in positions {
+            coordinates.push(x);
+            if dimensions > 1 {
+                coordinates.push(y);
+            }
+        }
         Self { dimensions, coordinates }
     }
 
@@ -72,6 +78,11 @@ pub trait Differentiable: Model<Particles = Points> {
 
     /// With respect to the points.
     fn gradients(&self, at: &Self::Weights, points: &Points) -> Points;
+
+    /// Standard normal noise for a sampler's proposals. `draws` gives each point's stream.
+    fn noise(&self, like: &Points, draws: impl Fn(usize) -> Draws) -> Points {
+        like.normal_like(draws)
+    }
 
     /// How many values x can take, if it is discrete. They are 1 apart and centred on 0.
     fn states(&self) -> Option<usize>;

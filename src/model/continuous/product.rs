@@ -3,6 +3,7 @@
 
 use super::Position;
 use super::energy::{Energy, check_log_scale};
+use crate::math::summary::{add_scaled, dot};
 use crate::model::Diverged;
 
 #[derive(Clone, Debug)]
@@ -67,10 +68,36 @@ impl Energy for Product {
     fn add_statistics(&self, theta: &[f64], x: Position, scale: f64, into: &mut [f64]) {
         for (sums, expert) in into.chunks_exact_mut(2 + self.dimensions).zip(self.each(theta)) {
             let derivative = derivative(expert, x);
-            crate::math::summary::add_scaled(
+            add_scaled(
                 sums,
                 -scale,
                 &[Self::expert_energy(expert, x), -derivative, derivative * x[0], derivative * x[1]],
+            );
+        }
+    }
+
+    fn add_statistic_derivatives(
+        &self,
+        theta: &[f64],
+        x: Position,
+        direction: Position,
+        laplacian: f64,
+        into: &mut [f64],
+    ) {
+        for (sums, expert) in into.chunks_exact_mut(2 + self.dimensions).zip(self.each(theta)) {
+            let (strength, weights, r) = (libm::exp(expert[0]), weights(expert), residual(expert, x));
+            // The derivatives of log(1 + r²/2).
+            let d = 1.0 + r * r / 2.0;
+            let (first, second, third) = (r / d, (2.0 - d) / (d * d), r * (d - 4.0) / (d * d * d));
+            let (along, across) = (dot(&direction, &weights), laplacian * dot(&weights, &weights));
+            let by_residual = second * along + third * across;
+            let by_weight = |axis: usize| {
+                by_residual * x[axis] + first * direction[axis] + 2.0 * laplacian * second * weights[axis]
+            };
+            add_scaled(
+                sums,
+                -strength,
+                &[first * along + second * across, -by_residual, by_weight(0), by_weight(1)],
             );
         }
     }

@@ -3,7 +3,7 @@
 use super::shared::{on_line, touchable};
 use crate::experiment::Results;
 use crate::math::Bins;
-use crate::model::continuous::{Continuous, Differentiable, EnergyKind};
+use crate::model::continuous::{Continuous, Differentiable, EnergyKind, Points};
 use crate::panel::common::data::of_points;
 use crate::panel::framework::{Instrument, Options, Snapshot};
 use crate::plot::{Axis, Chart, Figure, Ink, Layer, Mark, Point};
@@ -27,18 +27,18 @@ pub fn data_panel() -> Instrument {
 async fn answer(snapshot: Snapshot<Continuous>) -> Vec<Figure> {
     let (problem, learner) = (snapshot.problem(), snapshot.learner().await);
     let (model, at, data) = (&*problem.model, learner.weights(), on_line(&problem.training));
-    let Some(log_z) = model.log_z(&at.theta) else {
-        return vec![Figure::message(
-            TITLE,
-            "The model's mass has left the quadrature's grid, so its density is not known.",
-            None,
-        )];
+    let log_z = match model.log_z(&at.theta) {
+        Ok(log_z) => log_z,
+        Err(cause) => {
+            return vec![Figure::message(TITLE, format!("The density is not known, since {cause}."), None)];
+        }
     };
     // The frame holds the data and the start, so that it stays put while the runs move.
     let first = snapshot.history.learner_at(0, &snapshot.meter).await;
     let bins = snapshot.bins(first.weights(), 0.45, 400);
+    let energies = model.energies(at, &Points::new(1, bins.centres().map(|x| [x, 0.0])));
     let curve: Vec<Point> =
-        bins.centres().map(|x| (x, libm::exp(-model.energy_at(at, [x, 0.0]) - log_z))).collect();
+        bins.centres().zip(energies).map(|(x, energy)| (x, libm::exp(-energy - log_z))).collect();
     let peak = curve.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
     let mut layers = vec![histogram(&data, Bins { count: bins.count.min(60), ..bins })];
     match model.states() {

@@ -3,21 +3,34 @@
 mod density;
 mod dreams;
 mod expected_update;
+mod from_noise;
 mod operator;
+mod plane;
 mod plate;
+mod score;
 mod shared;
+mod shares;
+mod small_steps;
 mod surface;
 
 use super::framework::Instrument;
 use crate::experiment::Problem;
-use crate::model::continuous::Continuous;
+use crate::model::continuous::{Continuous, Differentiable};
 use shared::ALPHA;
 
 pub fn add(problem: &Problem<Continuous>, all: &mut Vec<Instrument>) {
     let model = &*problem.model;
     if model.dimensions > 1 {
-        return all.extend([density::data_panel(), surface::instrument(), surface::close_up()]);
+        all.extend([density::data_panel(), surface::instrument(), surface::close_up()]);
+        all.extend([surface::with_density(), score::instrument(), from_noise::instrument()]);
+    } else {
+        add_for_a_line(model, all);
     }
+    all.extend(shares::instrument(problem));
+    all.extend(model.states().is_none().then(small_steps::instrument));
+}
+
+fn add_for_a_line(model: &Continuous, all: &mut Vec<Instrument>) {
     all.push(density::instrument());
     all.extend(model.gaussian().map(plate::instruments).unwrap_or_default());
     all.extend(

@@ -1,68 +1,70 @@
 //! A model of the plane: its energy surface with chains on it, and each expert of a product.
 
+use super::plane::{Plane, SIDE, nodes, particles};
 use super::shared::touchable;
+use crate::catalogue::rules::Chains;
 use crate::data::RowSet;
+use crate::infer::Exact;
 use crate::math::Bins;
 use crate::math::summary::{extent, spread};
 use crate::measure::mixing::Recorder;
-use crate::model::continuous::{Continuous, EnergyKind, Loaded, Points, Position, Product, position};
-use crate::panel::common::data::{frame, points};
+use crate::model::continuous::{Continuous, Energy, EnergyKind, Loaded, Points, Position, Product, position};
+use crate::panel::common::data::points;
 use crate::panel::framework::{Instrument, Snapshot};
-use crate::plot::{Axis, Chart, Figure, Grid, Ink, Layer, Mark, Palette, Point, Tiles};
+use crate::plot::{Axis, Figure, Ink, Layer, Mark, Point, Tiles};
 
-const SIDE: usize = 72;
 const CHAINS: usize = 24;
-/// Energies further than this above the lowest are drawn alike.
-const DEPTH: f64 = 7.0;
 /// The live chains go back to the data after this many steps.
 const LOOP: usize = 120;
 const TAIL: usize = 4;
 
 pub fn instrument() -> Instrument {
-    let help = "Low energy is high probability: the bar gives log p, down from its peak. Dots are the particles of the run's next update.";
+    let help = "Low energy is high probability. The bar counts from the lowest energy in view. Dots are the particles of the run's next update.";
     Instrument::of_run(["surface", "Energy", help], with_training_chains).shown(true)
 }
 
+pub fn with_density() -> Instrument {
+    let help = "The energy, and the exact density that it gives. Dots are the particles of the run's next update, and their tails are their last steps.";
+    Instrument::of_run(["energy-and-density", "Energy and density", help], side_by_side)
+}
+
 pub fn close_up() -> Instrument {
-    let help = "Chains leave the data and wander on the frozen energy. A product is high only where every expert is. Drag or draw the data.";
+    let help =
+        "Chains leave the data and wander on the energy as it is at this update. Drag or draw the data.";
     Instrument::of_run(["close-up", "Chains on the energy", help], with_live_chains)
         .wide()
         .animated()
         .shown(true)
 }
 
-/// Row by row from the lowest.
-fn sampled(bins: Bins, value: impl Fn(Position) -> f64) -> Vec<f64> {
-    bins.centres().flat_map(|y| bins.centres().map(move |x| [x, y])).map(value).collect()
-}
-
-fn landscape(snapshot: &Snapshot<Continuous>, at: &Loaded, axis: Axis, over: Vec<Layer>) -> Chart {
-    let range = frame(&snapshot.problem().training);
-    let energies = sampled(Bins::new(range, SIDE), |x| snapshot.problem().model.energy_at(at, x));
-    let lowest = extent(energies.iter().copied()).0;
-    let grid = Grid {
-        x: range,
-        y: range,
-        columns: SIDE,
-        values: energies.iter().map(|energy| (lowest - energy).max(-DEPTH)).collect(),
-    };
-    let heat = Layer::new(Ink::Data, Mark::Heat { grid, palette: Palette::Ink })
-        .faded(0.55)
-        .named("log p, from its peak");
-    let axis = axis.over(range.0, range.1);
-    Chart::new(axis.clone(), axis, [vec![heat], over].concat()).with_equal_scales()
+/// The chains of the run's next update, if its rule has any.
+async fn training_chains(snapshot: &Snapshot<Continuous>) -> Vec<Layer> {
+    let mut recorder = Recorder::new(4 * CHAINS);
+    if snapshot.chains() != Chains::None {
+        snapshot.observe(1, &mut recorder).await;
+    }
+    let place = |state: &Vec<f32>| Point::from(position(state));
+    let paths = recorder.segments.last().into_iter().flatten();
+    // A long path is recorded with a gap before its last state.
+    let complete = paths.filter(|path| {
+        path.len() < Recorder::MAX_STATES_IN_A_SEGMENT
+            || snapshot.stage().rule.steps().largest() < path.len() as u32
+    });
+    let moves = complete
+        .flat_map(|path| path.windows(2).rev().take(TAIL))
+        .map(|pair| (place(&pair[0]), place(&pair[1])));
+    let tails = Layer::new(snapshot.solid_ink(), Mark::Segments(moves.collect())).faded(0.5);
+    let heads = particles(snapshot.solid_ink(), recorder.ends().iter().flatten().map(place).collect(), 1.4);
+    [tails].into_iter().chain(heads).collect()
 }
 
 async fn with_training_chains(snapshot: Snapshot<Continuous>) -> Vec<Figure> {
-    let mut recorder = Recorder::new(4 * CHAINS);
-    snapshot.observe(1, &mut recorder).await;
-    let particles = recorder.ends().into_iter().flatten().map(|state| position(&state).into());
-    let chart = landscape(
-        &snapshot,
+    let plane = Plane::new(
+        &snapshot.problem().model,
         snapshot.learner().await.weights(),
-        Axis::unseen(),
-        vec![Layer::dots(snapshot.solid_ink(), particles).sized(1.6)],
+        &snapshot.problem().training,
     );
+    let chart = plane.chart(Axis::unseen(), [plane.energy(), training_chains(&snapshot).await].concat());
     vec![Figure::new(
         "Energy",
         format!("The energy of {} over the plane, with its particles.", snapshot.label()),
@@ -70,11 +72,34 @@ async fn with_training_chains(snapshot: Snapshot<Continuous>) -> Vec<Figure> {
     )]
 }
 
+async fn side_by_side(snapshot: Snapshot<Continuous>) -> Vec<Figure> {
+    let (problem, learner, chains) =
+        (snapshot.problem(), snapshot.learner().await, training_chains(&snapshot).await);
+    let plane = Plane::new(&problem.model, learner.weights(), &problem.training);
+    let figure = |title: &str, layers: Vec<Layer>| {
+        let description = format!(
+            "The {} of {} over the plane, with any particles.",
+            title.to_lowercase(),
+            snapshot.label()
+        );
+        Figure::new(title, description, plane.chart(Axis::unseen(), [layers, chains.clone()].concat()))
+    };
+    snapshot.meter.spend(problem.model.exact_cost()).await;
+    let density = match problem.model.log_z(&learner.weights().theta) {
+        Ok(log_z) => figure("Density", vec![plane.density(log_z)]),
+        Err(cause) => Figure::message("Density", format!("The density is not known, since {cause}."), None),
+    };
+    vec![figure("Energy", plane.energy()), density]
+}
+
 async fn with_live_chains(snapshot: Snapshot<Continuous>) -> Vec<Figure> {
     let (problem, learner, operator) = (snapshot.problem(), snapshot.learner().await, snapshot.operator());
     let (model, data, at) = (&*problem.model, &*problem.training, learner.weights());
     let steps = snapshot.options.number("frame") as usize % LOOP;
-    let mut layers = vec![Layer::dots(Ink::Data, points(data)).sized(1.6).faded(0.8).named("data")];
+    let plane = Plane::new(model, at, data);
+    let mut layers = plane.energy();
+    let opacity = if data.count() > 500 { 0.3 } else { 0.8 };
+    layers.push(Layer::dots(Ink::Data, points(data)).sized(1.4).faded(opacity).named("data"));
     let mut chains =
         Points::new(model.dimensions, spread(data.count(), CHAINS).map(|row| position(data.row(row))));
     let mut tails = vec![Vec::new(); chains.count()];
@@ -86,24 +111,24 @@ async fn with_live_chains(snapshot: Snapshot<Continuous>) -> Vec<Figure> {
     }
     let heads: Vec<Point> = tails.iter().filter_map(|tail| tail.last().copied()).collect();
     layers.extend(tails.into_iter().map(|tail| Layer::line(snapshot.solid_ink(), tail).sized(1.0)));
-    layers.push(Layer::dots(snapshot.solid_ink(), heads).named("chains"));
+    let [rims, heads] = particles(snapshot.solid_ink(), heads, 2.6);
+    layers.extend([rims, heads.named("chains")]);
     let caption = format!("{steps} steps from the data.");
     let surface = Figure::new(
         "The energy",
         "The energy over the plane, with the data and some chains.",
-        landscape(&snapshot, at, Axis::linear(""), layers),
+        plane.chart(Axis::linear(""), layers),
     );
     let mut figures = vec![touchable(surface.with_caption(caption), problem)];
     if let EnergyKind::Product(product) = &model.kind {
-        figures.push(experts(product, at, Bins::new(frame(data), SIDE)));
+        figures.push(experts(product, at, plane.bins));
     }
     figures
 }
 
 fn experts(product: &Product, at: &Loaded, bins: Bins) -> Figure {
-    use crate::model::continuous::Energy;
     let image = |energy: &dyn Fn(Position) -> f64| {
-        let energies = sampled(bins, energy);
+        let energies: Vec<f64> = nodes(bins).positions().map(energy).collect();
         let lowest = extent(energies.iter().copied()).0;
         energies
             .chunks(SIDE)

@@ -1,6 +1,7 @@
 //! Panels for the binary RBM.
 
 mod field;
+mod meetings;
 mod slow_motion;
 mod tempering_bound;
 
@@ -16,6 +17,7 @@ pub fn add(problem: &Problem<Rbm>, all: &mut Vec<Instrument>) {
     all.extend([weights(), curves::reconstruction(), curves::pseudo_likelihood()]);
     all.extend([tempering_bound::instrument(), slow_motion::instrument()]);
     all.extend(field::instrument(problem));
+    all.extend(meetings::instrument(problem));
 }
 
 fn weights() -> Instrument {

@@ -28,7 +28,7 @@ impl<M: Differentiable> Sampler<M> for Langevin {
     fn sweep(&self, model: &M, at: &M::Weights, beta: f32, points: &mut Points, draws: Draws) {
         let beta = f64::from(beta);
         let drifted = self.drifted(model, at, beta, points);
-        let proposals = drifted.plus(self.step, &points.normal_like(|chain| draws.at(chain).at(0)));
+        let proposals = drifted.plus(self.step, &model.noise(points, |chain| draws.at(chain).at(0)));
         if !self.corrected {
             *points = proposals;
             return;
@@ -44,12 +44,13 @@ impl<M: Differentiable> Sampler<M> for Langevin {
 
 impl Operator for Langevin {
     fn spread(&self, model: &Continuous, at: &Loaded, x: f64, bins: &Bins, into: &mut [f64]) -> f64 {
-        let (points, start) = (bins_and(bins, x), bins.count);
-        let drifted = self.drifted(model, at, 1.0, &points);
-        bins.add_normal(1.0, drifted.coordinates[start], self.step, into);
+        let mean = self.drifted(model, at, 1.0, &Points::new(1, [[x, 0.0]])).coordinates[0];
+        bins.add_normal(1.0, mean, self.step, into);
         if !self.corrected {
             return 0.0;
         }
+        let (points, start) = (bins_and(bins, x), bins.count);
+        let drifted = self.drifted(model, at, 1.0, &points);
         let energies = model.energies(at, &points);
         let cost = |from: usize, to: usize| self.cost(energies[from], drifted.point(from), points.point(to));
         reject(into, |bin| cost(start, bin) - cost(bin, start))

@@ -22,7 +22,7 @@ impl<M: Differentiable> Sampler<M> for Metropolis {
                 *jump = if draws.at(chain).at(0).uniform() < 0.5 { -1.0 } else { 1.0 };
             }
         } else {
-            jumps = points.normal_like(|chain| draws.at(chain).at(0));
+            jumps = model.noise(points, |chain| draws.at(chain).at(0));
             jumps.coordinates.iter_mut().for_each(|jump| *jump = *jump * self.step / beta.sqrt());
         }
         let proposals = points.plus(1.0, &jumps);

@@ -13,9 +13,19 @@ fn manual() -> Vec<Row> {
     let (bits, points) =
         (|| json!({ "name": "parity", "length": 3 }), || json!({ "rows": [[-1], [0], [1], [1]] }));
     let enumerated: &[&str] = &["exact", "expected-cd", "variational"];
+    let of_rbm: &[&str] = &[
+        "exact",
+        "expected-cd",
+        "variational",
+        "unbiased-cd",
+        "pseudo-likelihood",
+        "ratio-matching",
+        "probability-flow",
+    ];
+    let smooth: &[&str] = &["exact", "score-matching", "nce"];
     let general: &[&str] = &["metropolis", "langevin"];
     vec![
-        (json!({ "kind": "rbm", "hidden": 2 }), bits(), enumerated, &["gibbs"]),
+        (json!({ "kind": "rbm", "hidden": 2 }), bits(), of_rbm, &["gibbs"]),
         (json!({ "kind": "extended-rbm", "hidden": 2 }), bits(), &[], &["gibbs"]),
         (
             json!({ "kind": "extended-rbm", "hidden": 2, "visible": "gaussian", "past": 1 }),
@@ -27,18 +37,19 @@ fn manual() -> Vec<Row> {
         (
             json!({ "kind": "gaussian" }),
             points(),
-            &["exact"],
+            smooth,
             &["drift-diffuse", "right-mixing", "rotation", "metropolis", "langevin"],
         ),
-        (json!({ "kind": "exponential", "features": ["x", "x2"] }), points(), &["exact"], general),
+        (json!({ "kind": "exponential", "features": ["x", "x2"] }), points(), smooth, general),
         (
             json!({ "kind": "exponential", "features": ["x"], "states": 3 }),
             points(),
             &["exact"],
             &["metropolis", "cycle"],
         ),
-        (json!({ "kind": "mixture", "components": 2 }), points(), &["exact"], general),
-        (json!({ "kind": "product", "experts": 2 }), points(), &["exact"], general),
+        (json!({ "kind": "mixture", "components": 2 }), points(), smooth, general),
+        (json!({ "kind": "product", "experts": 2 }), points(), smooth, general),
+        (json!({ "kind": "neural", "layers": [3] }), points(), smooth, general),
     ]
 }
 
@@ -61,10 +72,21 @@ fn every_pairing_in_the_manual_trains_and_every_other_is_refused_by_name() {
                 );
                 let experiment = |updates: u32| json!({ "data": data, "model": model, "training": { "updates": updates, "rate": 0.05 }, "runs": [run] });
                 let fault = if !SAMPLING.contains(&rule) && !own_rules.contains(&rule) {
-                    Some("runs[0].rule")
+                    // On states, the model has these rules but they take no sampler, which is checked first.
+                    Some(
+                        if model["states"].is_null()
+                            || sampler.is_none()
+                            || !["score-matching", "nce"].contains(&rule)
+                        {
+                            "runs[0].rule"
+                        } else {
+                            "runs[0].sampler"
+                        },
+                    )
                 } else {
-                    let suits =
-                        |kind| own_samplers.contains(&kind) && !["exact", "variational"].contains(&rule);
+                    let suits = |kind| {
+                        own_samplers.contains(&kind) && (SAMPLING.contains(&rule) || rule == "expected-cd")
+                    };
                     sampler.filter(|kind| !suits(*kind)).map(|_| "runs[0].sampler")
                 };
                 match (try_lab(&experiment(20)), fault) {

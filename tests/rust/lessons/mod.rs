@@ -4,6 +4,7 @@ mod applications;
 mod boltzmann;
 mod continuous;
 mod rbm;
+mod rivals;
 
 use crate::support::{lab, query, with};
 use cd_playground::experiment::{Document, Lab, Results, View};

@@ -50,7 +50,9 @@ impl Trainable for Extended {
     fn rule(&self, rule: &RuleSpec, stage: &Context) -> Result<Built<Self>, Refusal> {
         match rule {
             RuleSpec::Sampling(rule) => rule.build(self, stage),
-            RuleSpec::Enumerating(_) | RuleSpec::Exact(_) => Err(rule.refused(stage)),
+            RuleSpec::Enumerating(_) | RuleSpec::Exact(_) | RuleSpec::Rbm(_) | RuleSpec::Density(_) => {
+                Err(rule.refused(stage))
+            }
         }
     }
 

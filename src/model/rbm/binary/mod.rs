@@ -96,6 +96,17 @@ impl Model for Rbm {
         into.change_visible(|visible| visible.gather(data, rows));
     }
 
+    fn restart(&self, particles: &mut Layers, indices: &[usize], draws: Draws) {
+        particles.change_visible(|visible| {
+            for (&index, slab) in indices
+                .iter()
+                .flat_map(|index| (0..self.visible.div_ceil(BLOCK)).map(move |slab| (index, slab)))
+            {
+                visible.set_block(index, slab, draws.at(index).at(slab).below(1 << BLOCK) as u16);
+            }
+        });
+    }
+
     fn count(&self, particles: &Layers) -> usize {
         particles.visible().rows()
     }

@@ -13,7 +13,7 @@ pub use examples::Examples;
 
 use crate::data::Rows;
 use crate::math::{Draws, Packed};
-use crate::model::{Diverged, Model};
+use crate::model::{Diverged, Model, NOISE_SPREAD};
 use product::Sparse;
 
 /// With Gaussian units, products of larger parameters could overflow, and machines treat NaN differently.
@@ -185,6 +185,23 @@ impl Model for Extended {
             let given = self.guess(into);
             for sweep in 0..self.fill_sweeps {
                 self.sweep_missing(at, &given, into, draws.at(sweep));
+            }
+        }
+    }
+
+    /// A particle keeps its past.
+    fn restart(&self, states: &mut States, indices: &[usize], draws: Draws) {
+        for &index in indices {
+            let (units, draws) = (&mut states.units[index * self.width()..][..self.drawn()], draws.at(index));
+            let class = self.visible + draws.at(self.visible).below(self.classes);
+            for (unit, value) in units.iter_mut().enumerate() {
+                *value = match (unit < self.visible, self.gaussian) {
+                    (true, true) => {
+                        self.means[unit] + self.sds[unit] * (NOISE_SPREAD * draws.at(unit).normal()) as f32
+                    }
+                    (true, false) => f32::from(draws.at(unit).uniform() < 0.5),
+                    (false, _) => f32::from(unit == class),
+                };
             }
         }
     }

@@ -20,13 +20,6 @@ fn activate(inputs: &mut [f32], beta: f32, mut drawn: Option<(&mut [f32], UnitDr
     }
 }
 
-/// Both halves of Box and Muller's transform, in single precision: drawing them is much of a sweep's cost.
-fn two_normals(draws: Draws) -> [f32; 2] {
-    let radius = (-2.0 * libm::logf(draws.at(0).uniform() as f32)).sqrt();
-    let (sine, cosine) = libm::sincosf(std::f32::consts::TAU * draws.at(1).uniform() as f32);
-    [radius * cosine, radius * sine]
-}
-
 impl Extended {
     /// p(h|v), a row for each particle.
     pub fn hidden_means(&self, at: &Weights, states: &States) -> Vec<f32> {
@@ -55,7 +48,8 @@ impl Extended {
             if self.gaussian {
                 let (noise, sd) = (draws.at(1).at(chain), 1.0 / beta.sqrt());
                 for (pair, (units, means)) in units.chunks_mut(2).zip(visible.chunks(2)).enumerate() {
-                    for ((unit, mean), normal) in units.iter_mut().zip(means).zip(two_normals(noise.at(pair)))
+                    for ((unit, mean), normal) in
+                        units.iter_mut().zip(means).zip(noise.at(pair).normal_pair())
                     {
                         *unit = mean + sd * normal;
                     }

@@ -1,0 +1,66 @@
+//! A model's energy and density over the part of the plane that holds its data, as layers to draw on.
+
+use crate::data::RealMatrix;
+use crate::math::Bins;
+use crate::math::summary::extent;
+use crate::model::continuous::{Continuous, Differentiable, Loaded, Points};
+use crate::panel::common::data::frame;
+use crate::plot::{Axis, Chart, Grid, Ink, Layer, Mark, Palette, Point};
+
+pub const SIDE: usize = 72;
+/// Energies further than this above the lowest are drawn alike.
+const DEPTH: f64 = 8.0;
+
+pub struct Plane {
+    pub bins: Bins,
+    /// Row by row from the lowest.
+    energies: Vec<f64>,
+}
+
+/// The centres of a square grid, row by row from the lowest.
+pub fn nodes(bins: Bins) -> Points {
+    Points::new(2, bins.centres().flat_map(|y| bins.centres().map(move |x| [x, y])))
+}
+
+/// Dots with a rim, so that they stand out from any colour.
+pub fn particles(ink: Ink, points: Vec<Point>, size: f64) -> [Layer; 2] {
+    [
+        Layer::dots(Ink::Data, points.clone()).sized(size + 0.7).faded(0.7),
+        Layer::dots(ink, points).sized(size),
+    ]
+}
+
+impl Plane {
+    pub fn new(model: &Continuous, at: &Loaded, data: &RealMatrix) -> Self {
+        let bins = Bins::new(frame(data), SIDE);
+        Self { bins, energies: model.energies(at, &nodes(bins)) }
+    }
+
+    fn grid(&self, value: impl Fn(f64) -> f64) -> Grid {
+        let range = (self.bins.low, self.bins.high);
+        Grid { x: range, y: range, columns: SIDE, values: self.energies.iter().copied().map(value).collect() }
+    }
+
+    /// Above the lowest in view, with a contour at every other nat.
+    pub fn energy(&self) -> Vec<Layer> {
+        let lowest = extent(self.energies.iter().copied()).0;
+        let grid = self.grid(|energy| (energy - lowest).min(DEPTH));
+        vec![
+            Layer::new(Ink::Data, Mark::Heat { grid: grid.clone(), palette: Palette::Valleys })
+                .named("Energy"),
+            Layer::new(Ink::Data, Mark::Contours { grid, levels: vec![1.0, 3.0, 5.0, 7.0] })
+                .sized(0.7)
+                .faded(0.3),
+        ]
+    }
+
+    pub fn density(&self, log_z: f64) -> Layer {
+        let grid = self.grid(|energy| libm::exp(-energy - log_z));
+        Layer::new(Ink::Data, Mark::Heat { grid, palette: Palette::Peaks }).named("Density")
+    }
+
+    pub fn chart(&self, axis: Axis, layers: impl IntoIterator<Item = Layer>) -> Chart {
+        let axis = axis.over(self.bins.low, self.bins.high);
+        Chart::new(axis.clone(), axis, layers.into_iter().collect()).with_equal_scales()
+    }
+}
