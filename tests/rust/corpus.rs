@@ -175,9 +175,9 @@ fn a_lessons_link_keeps_its_view_and_its_own_experiment() {
 fn every_panel_that_a_stored_link_may_name_is_still_offered() {
     let promised = "accuracy ais angle answers autocorrelation bias chains classify close-up continuation contrasts \
         data density dreams energy-and-density expected-update field figures fill-accuracy fill-error fill-in forecast-error \
-        free-energy from-noise gap hops likelihood mean meetings network objective operator plate probability pseudo-likelihood \
-        reconstruction restore samples score sd shares slow-motion small-steps steps surface swaps sweep tempering-bound three-ways \
-        trails weight-size weights";
+        free-energy from-noise gap histogram hops likelihood machine mean meetings network objective operator plate probability pseudo-likelihood \
+        reconstruction restore samples score sd shares slow-motion small-steps states steps surface swaps sweep tempering-bound three-ways \
+        trails two-terms weight-size weights";
     let of_case = |case: Case| panels(&case.lab(case.document("experiment.json")));
     let offered: BTreeSet<_> = cases().into_iter().flat_map(of_case).map(|panel| panel.id).collect();
     assert_eq!(offered, promised.split(' ').map(String::from).collect());

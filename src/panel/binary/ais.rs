@@ -1,4 +1,4 @@
-//! A large model's likelihood, bracketed by AIS and reverse AIS.
+//! A large model's likelihood, estimated by AIS and reverse AIS.
 
 use crate::catalogue::models::binary::{Binary, annealing, can_enumerate};
 use crate::experiment::Problem;
@@ -12,7 +12,7 @@ use crate::text::nats;
 const TITLE: &str = "Estimated log-likelihood";
 
 pub fn instrument<M: Binary>(problem: &Problem<M>) -> Instrument {
-    let help = "AIS tends to overestimate the likelihood and reverse AIS to underestimate it, so trust them when they agree. Bars are two standard errors. The effort is set under Measuring.";
+    let help = "AIS tends to overestimate the likelihood. Reverse AIS is a second opinion, and no lower bound. Doubt both when they differ. Bars are two standard errors. The effort is set under Measuring.";
     Instrument::of_run(["ais", "AIS and reverse AIS", help], answer::<M>)
         .on_request(true)
         .shown(!can_enumerate(problem))

@@ -1,9 +1,13 @@
 //! Panels for the binary RBM.
 
+mod diagram;
 mod field;
+mod histogram;
+mod machine;
 mod meetings;
 mod slow_motion;
 mod tempering_bound;
+mod two_terms;
 
 use super::binary;
 use super::common::weights;
@@ -16,6 +20,8 @@ pub fn add(problem: &Problem<Rbm>, all: &mut Vec<Instrument>) {
     all.extend(binary::instruments(problem));
     all.extend([weights(), curves::reconstruction(), curves::pseudo_likelihood()]);
     all.extend([tempering_bound::instrument(), slow_motion::instrument()]);
+    all.extend([machine::instrument(), two_terms::instrument()]);
+    all.extend(histogram::instrument(problem));
     all.extend(field::instrument(problem));
     all.extend(meetings::instrument(problem));
 }

@@ -1,5 +1,6 @@
 //! One update of an RBM, step by step on the drawn network, with its real numbers.
 
+use super::diagram::{Diagram, MAX_HIDDEN};
 use crate::learn::Observer;
 use crate::model::Model;
 use crate::model::rbm::{Layers, Rbm};
@@ -9,7 +10,6 @@ use crate::setting::{Setting, integer, setting};
 use crate::text::{grouped, rounded};
 
 const MAX_VISIBLE: usize = 9;
-const MAX_HIDDEN: usize = 6;
 
 const OPTIONS: [Setting; 2] = [
     setting(
@@ -176,33 +176,34 @@ async fn answer(snapshot: Snapshot<Rbm>) -> Vec<Figure> {
             )
         }
     };
-    let drawing = Drawing::new(rbm, &frame);
+    let excerpt = Excerpt::new(rbm, &frame);
     let title = format!(
         "Update {}, step {} of 7: {}",
         grouped(update + 1),
         snapshot.options.number("step"),
         frame.title.to_lowercase()
     );
-    let part = (drawing.units.len() < rbm.visible || drawing.hidden < rbm.hidden).then(|| {
+    let part = (excerpt.units.len() < rbm.visible || excerpt.hidden < rbm.hidden).then(|| {
         format!(
             "{} of {} visible and {} of {} hidden units.",
-            drawing.units.len(),
+            excerpt.units.len(),
             rbm.visible,
-            drawing.hidden,
+            excerpt.hidden,
             rbm.hidden
         )
     });
-    let (table, scale) = drawing.table();
+    let (table, scale) = excerpt.table();
+    let (image, edges) = (snapshot.problem().data.image, &frame.edges.1);
+    let diagram = Diagram { rbm, image, edges, visible: &frame.visible, hidden: &frame.hidden };
     vec![
-        Figure::new(title, &frame.story, drawing.network()).with_caption(&frame.story),
-        Figure::new(format!("{}{scale}", frame.edges.0), drawing.in_words(), table)
+        Figure::new(title, &frame.story, diagram.chart()).with_caption(&frame.story),
+        Figure::new(format!("{}{scale}", frame.edges.0), excerpt.in_words(), table)
             .with_caption(part.unwrap_or_default()),
     ]
 }
 
-/// The part of the network that fits.
-struct Drawing<'a> {
-    frame: &'a Frame,
+/// The part of the weights that fits a table.
+struct Excerpt {
     /// The visible units that vary most in the data.
     units: Vec<usize>,
     hidden: usize,
@@ -211,8 +212,8 @@ struct Drawing<'a> {
     limit: f64,
 }
 
-impl<'a> Drawing<'a> {
-    fn new(rbm: &Rbm, frame: &'a Frame) -> Self {
+impl Excerpt {
+    fn new(rbm: &Rbm, frame: &Frame) -> Self {
         let mut units: Vec<usize> = (0..rbm.visible).collect();
         units.sort_by_key(|&unit| (1000.0 * (rbm.data_mean[unit] - 0.5).abs()) as u32);
         units.truncate(MAX_VISIBLE);
@@ -223,42 +224,7 @@ impl<'a> Drawing<'a> {
         };
         let values: Vec<f64> = (0..hidden).flat_map(row).collect();
         let limit = crate::measure::bias::largest(&values).max(1e-30);
-        Self { frame, units, hidden, values, limit }
-    }
-
-    fn network(&self) -> Chart {
-        let place = |index: usize, count: usize, y: f64| ((index as f64 + 0.5) / count as f64, y);
-        let (below, above) =
-            (|index| place(index, self.units.len(), 0.0), |index| place(index, self.hidden, 1.0));
-        let edge = |(index, &value): (usize, &f64)| {
-            let (from, to) = (below(index % self.units.len()), above(index / self.units.len()));
-            Layer::edge((from.0, 0.12), (to.0, 0.88), value / self.limit)
-        };
-        let mut layers: Vec<Layer> = self.values.iter().enumerate().map(edge).collect();
-        let visible = self
-            .units
-            .iter()
-            .enumerate()
-            .map(|(index, &unit)| (below(index), format!("v{}", unit + 1), self.frame.visible.get(unit)));
-        let hidden =
-            (0..self.hidden).map(|unit| (above(unit), format!("h{}", unit + 1), self.frame.hidden.get(unit)));
-        let (mut rings, mut texts) = (Vec::new(), Vec::new());
-        for (centre, name, value) in visible.chain(hidden) {
-            rings.push(centre);
-            texts.push(((centre.0, 0.5 + 1.44 * (centre.1 - 0.5)), name));
-            if let Some(&value) = value {
-                layers.push(Layer::dots(Ink::Data, [centre]).sized(14.0).faded(0.3 * f64::from(value)));
-                texts.push((
-                    centre,
-                    if value.fract() == 0.0 { format!("{value}") } else { format!("{value:.2}") },
-                ));
-            }
-        }
-        layers.extend([
-            Layer::new(Ink::Data, Mark::Rings(rings)).sized(14.0),
-            Layer::new(Ink::Data, Mark::Texts(texts)),
-        ]);
-        Chart::new(Axis::unseen().over(0.0, 1.0), Axis::unseen().over(-0.32, 1.32), layers)
+        Self { units, hidden, values, limit }
     }
 
     /// The chart, and the power of ten by which its numbers are multiplied, in words.

@@ -1,6 +1,7 @@
 //! Each lesson's claims, on the lesson's own experiment, over several repeats.
 
 mod applications;
+mod basics;
 mod boltzmann;
 mod continuous;
 mod rbm;
