@@ -14,27 +14,25 @@ pub const REAL_COLUMNS: Capabilities = Capabilities::flag(3);
 pub const MISSING_CELLS: Capabilities = Capabilities::flag(4);
 /// It can model each row's class.
 pub const LABELS: Capabilities = Capabilities::flag(5);
-/// It is measured on held-out rows.
-pub const HELD_OUT: Capabilities = Capabilities::flag(6);
 /// Its model term can be computed without sampling.
-pub const EXACT_GRADIENT: Capabilities = Capabilities::flag(7);
+pub const EXACT_GRADIENT: Capabilities = Capabilities::flag(6);
 /// Its chain can be followed as a distribution, and it has a mean field.
-pub const ENUMERATION: Capabilities = Capabilities::flag(8);
+pub const ENUMERATION: Capabilities = Capabilities::flag(7);
 /// Its mean field may be a forest of trees.
-pub const TREE_FAMILY: Capabilities = Capabilities::flag(9);
+pub const TREE_FAMILY: Capabilities = Capabilities::flag(8);
 /// Its gradient can be centred.
-pub const CENTRING: Capabilities = Capabilities::flag(10);
+pub const CENTRING: Capabilities = Capabilities::flag(9);
 /// Its units can be drawn given one another.
-pub const GIBBS: Capabilities = Capabilities::flag(11);
+pub const GIBBS: Capabilities = Capabilities::flag(10);
 /// Its energy is a smooth function of real numbers.
-pub const DIFFERENTIABLE: Capabilities = Capabilities::flag(12);
+pub const DIFFERENTIABLE: Capabilities = Capabilities::flag(11);
 /// It is a Gaussian, for which some operators are made.
-pub const NORMAL: Capabilities = Capabilities::flag(13);
+pub const NORMAL: Capabilities = Capabilities::flag(12);
 /// It can be restricted to a few states.
-pub const STATES: Capabilities = Capabilities::flag(14);
+pub const STATES: Capabilities = Capabilities::flag(13);
 /// AIS can estimate its likelihood.
-pub const ANNEALING: Capabilities = Capabilities::flag(15);
+pub const ANNEALING: Capabilities = Capabilities::flag(14);
 /// Its energy can be told from noise, and matched by its score.
-pub const DENSITY_RULES: Capabilities = Capabilities::flag(16);
+pub const DENSITY_RULES: Capabilities = Capabilities::flag(15);
 /// It is the binary RBM, for which some rules are written.
-pub const RBM_RULES: Capabilities = Capabilities::flag(17);
+pub const RBM_RULES: Capabilities = Capabilities::flag(16);

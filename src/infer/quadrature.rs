@@ -29,10 +29,11 @@ pub struct Quadrature {
 impl Continuous {
     /// On the first of the model's grids that is sound.
     pub fn quadrature(&self, theta: &[f64], grid_use: GridUse) -> Result<Quadrature, Diverged> {
-        let grids = self.energy_function().grids(theta, self.dimensions, grid_use);
-        grids
-            .into_iter()
-            .fold(Err(Diverged::OffGrid), |earlier, grid| earlier.or_else(|_| self.integrate(theta, grid)))
+        let mut found = Err(Diverged::OffGrid);
+        for grid in self.energy_function().grids(theta, self.dimensions, grid_use) {
+            found = found.or_else(|_| self.integrate(theta, grid));
+        }
+        found
     }
 
     /// Fails if the mass leaves the grid, or slips between its nodes.

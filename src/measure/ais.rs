@@ -114,5 +114,6 @@ fn normalise(log_weights: &[f64]) -> (f64, Vec<f64>) {
 }
 
 fn effective(weights: &[f64]) -> f64 {
-    weights.iter().sum::<f64>().powi(2) / weights.iter().map(|weight| weight * weight).sum::<f64>()
+    let total: f64 = weights.iter().sum();
+    total * total / weights.iter().map(|weight| weight * weight).sum::<f64>()
 }

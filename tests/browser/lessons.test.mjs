@@ -49,6 +49,18 @@ test("a try is one click, and the lesson's settings can be restored", async (t) 
   assert.deepEqual(await experimentOf(page), JSON.parse(original));
 });
 
+test("the front page leads a newcomer to the basics, where an answer stays hidden until it is asked for", async (t) => {
+  const page = await visit(t, site.url);
+  await button(page, "New here? Start with the basics").click();
+  await page.getByRole("heading", { name: lessons[0].title }).waitFor();
+  assert.equal(await page.getByText(lessons[0].answer).isVisible(), false);
+  await page.getByText("Answer", { exact: true }).click();
+  assert.equal(await page.getByText(lessons[0].answer).isVisible(), true);
+  await button(page, "Next lesson").click();
+  await page.getByRole("heading", { name: lessons[1].title }).waitFor();
+  assert.equal(await page.getByText(lessons[1].answer).isVisible(), false);
+});
+
 test("each dialog passes axe-core, and Escape returns the focus to its button", async (t) => {
   const page = await openExperiment(t, SMALL, { at: 100 });
   for (const name of ["Share", "Embed", "Export", "Use your own data…", "Fork"]) {

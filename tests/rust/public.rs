@@ -28,8 +28,8 @@ fn every_released_method_keeps_its_signature() -> Result<(), Refusal> {
     );
 
     let lab = Lab::open(&document.link(&view), None)?;
-    let (variants, problem): (&[Rc<dyn AnyProblem>], Option<Rc<Problem<Rbm>>>) =
-        (lab.variants(), lab.problem(0));
+    let variants: &[Rc<dyn AnyProblem>] = lab.variants();
+    let problem: Option<Rc<Problem<Rbm>>> = lab.problem(0);
     assert_eq!((&variants[0].spec().runs[0].label[..], problem.unwrap().model.hidden), ("CD-1", 4));
     let (task, mut run): (Task, Box<dyn Run>) = (lab.task(0)?, lab.start(0)?);
     run.step(task.updates);

@@ -2,6 +2,7 @@
 
 use crate::panels::assert_every_panel_answers;
 use crate::support::{Tiny, assert_close, assert_unbiased, differences, lab, learner, minus, result, small};
+use cd_playground::math::BitMatrix;
 use cd_playground::math::summary::{mean, norm, standard_error, widen};
 use cd_playground::measure::bias::largest;
 use cd_playground::model::rbm::Rbm;
@@ -21,7 +22,8 @@ fn at(tiny: &Tiny, theta: &[f64]) -> Tiny {
 #[test]
 fn each_rule_without_chains_descends_its_own_objective() {
     let tiny = Tiny::new(5, 3, 1.0, 3);
-    let losses: [(&str, fn(f64) -> f64); 3] = [
+    type Loss = fn(f64) -> f64;
+    let losses: [(&str, Loss); 3] = [
         ("pseudo-likelihood", |d| d.exp().ln_1p()),
         ("ratio-matching", |d| (1.0 + (-d).exp()).powi(-2)),
         ("probability-flow", |d| (d / 2.0).exp()),
@@ -39,7 +41,12 @@ fn each_rule_without_chains_descends_its_own_objective() {
 
 #[test]
 fn coupled_chains_give_the_exact_gradient_where_cd1_is_far_off() {
-    let tiny = Tiny::new(5, 3, 2.5, 5);
+    // The model has two equal modes, blank and full, and the data lies about the first.
+    let tiny = Tiny {
+        theta: [vec![1.0; 15], vec![-2.5; 3], vec![-1.5; 5]].concat(),
+        data: BitMatrix::from_fn(6, 5, |row, unit| row == unit),
+        ..Tiny::new(5, 3, 1.0, 5)
+    };
     let (exact, cd) = (tiny.contrast(&tiny.marginal()), tiny.contrast(&tiny.after(tiny.empirical(), 1)));
     for k in [1, 3] {
         let trials = estimates(&tiny, json!({ "rule": "unbiased-cd", "k": k, "chains": 600 }), 300);

@@ -6,11 +6,12 @@ export interface Lesson {
   name: string;
   title: string;
   chapter: string;
-  question: string;
+    question: string;
+  answer?: string;
   /** The text, with formulas in MathML. It comes from the build, never from a user. */
   html: string;
   experiments: { name: string; experiment: object; view?: View }[];
-  tries: { label: string; edits: Edit[] }[];
+  tries: { label: string; effect?: string; edits: Edit[] }[];
 }
 
 export const FIRST_LESSON = "cd-against-pcd";

@@ -1,9 +1,10 @@
 // The lesson picker, and the text that goes with an experiment.
 import { html, nothing } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import { type Edit, open } from "../engine/core.ts";
-import { course, findLesson, type Lesson } from "../state/lessons.ts";
+import { course, FIRST_LESSON, findLesson, type Lesson } from "../state/lessons.ts";
 import type { Store, Study } from "../state/store.ts";
 import { field } from "./element.ts";
 import { iconButton } from "./icons.ts";
@@ -44,12 +45,18 @@ function placeIn(lesson: Lesson, store: Store, study: Study): { index: number; c
   return { index, changed: false };
 }
 
+/** The front page is not the start of the course, so it points there. */
+function chapter(lesson: Lesson, store: Store): unknown {
+  const basics = html`<button class="link" @click=${() => store.open(course[0].name)}>New here? Start with the basics</button>`;
+  return html`<p class="chapter">${lesson.chapter} ${lesson.name === FIRST_LESSON ? basics : nothing}</p>`;
+}
+
 /** The lesson's text alone, until its experiment has opened. */
 export function lessonPreview(store: Store): unknown {
   const lesson = findLesson(store.view.lesson);
   if (!lesson) return nothing;
   return html`<article class="lesson">
-    <p class="chapter">${lesson.chapter}</p><h2>${lesson.title}</h2>${unsafeHTML(lesson.html)}
+    ${chapter(lesson, store)}<h2>${lesson.title}</h2>${unsafeHTML(lesson.html)}
   </article>`;
 }
 
@@ -66,7 +73,7 @@ export function lessonText(store: Store, study: Study): unknown {
     return html`<button aria-pressed=${index === place?.index} @click=${choose}>${name}</button>`;
   };
   return html`<article class="lesson">
-    ${lesson ? html`<p class="chapter">${lesson.chapter}</p>` : nothing}
+    ${lesson ? chapter(lesson, store) : nothing}
     <h2>${title || lesson?.title || "Note"}</h2>
     ${note ? html`<p class="note">${note}</p>` : nothing}
     ${lesson && lesson.experiments.length > 1 ? html`<div class="chips">${lesson.experiments.map(({ name }, index) => choice(name, index))}</div>` : nothing}
@@ -80,10 +87,19 @@ export function lessonText(store: Store, study: Study): unknown {
   </article>`;
 }
 
+/** Keyed, so that what was opened in one lesson does not give away the next one's. */
+function folded(lesson: Lesson, summary: string, texts: string[]): unknown {
+  return keyed(
+    lesson.name,
+    html`<details><summary>${summary}</summary>${texts.map((text) => html`<p>${text}</p>`)}</details>`,
+  );
+}
+
 /** Each try starts from the lesson's settings, so that it shows what its label says. Own data is kept. */
 function tries(lesson: Lesson, store: Store, study: Study): unknown {
   const { experiment } = lesson.experiments[placeIn(lesson, store, study).index];
   const attempt = (edits: Edit[]) => store.edit([{ op: "try", experiment, edits }]);
+    const effects = lesson.tries.flatMap(({ effect }) => effect ?? []);
   return html`<div class="tries">
     ${
       lesson.tries.length > 0
@@ -93,6 +109,8 @@ function tries(lesson: Lesson, store: Store, study: Study): unknown {
           </div>`
         : nothing
     }
+    ${effects.length > 0 ? folded(lesson, "What happens", effects) : nothing}
     ${lesson.question ? html`<h3>Question</h3><p>${lesson.question}</p>` : nothing}
+    ${lesson.answer ? folded(lesson, "Answer", [lesson.answer]) : nothing}
   </div>`;
 }

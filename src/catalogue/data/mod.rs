@@ -8,7 +8,7 @@ pub mod own;
 mod patterns;
 mod points;
 
-use super::capability::{BITS, HELD_OUT};
+use super::capability::BITS;
 use crate::Refusal;
 use crate::data::read::{MAX_COLUMNS, MAX_ROWS};
 use crate::data::{Dataset, RowSet};
@@ -110,8 +110,7 @@ pub const DATA: &[Setting] = &[
         real(0.0, 0.9),
         "The share of the rows that is kept from training, to score on.",
     )
-    .with(OWN)
-    .needs(HELD_OUT),
+    .with(OWN),
     setting(
         "held_out_from",
         "Held out from",

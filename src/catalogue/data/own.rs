@@ -4,7 +4,7 @@ pub use super::binarise::Binarise;
 
 use super::binarise::{TITLE, binarised, bits};
 use crate::Refusal;
-use crate::catalogue::capability::{HELD_OUT, MISSING_CELLS, REAL_COLUMNS};
+use crate::catalogue::capability::{MISSING_CELLS, REAL_COLUMNS};
 use crate::data::read::{self, Place, ReadingKeys, Table, Values};
 use crate::data::{Dataset, Labels, MAX_CLASSES, RealMatrix};
 use crate::refusal::refuse;
@@ -64,7 +64,7 @@ impl OwnData {
             [vec![table.summary()], std::mem::take(&mut table.notes)].concat(),
         );
         self.check_memory(&table, file, intake)?;
-        let (mut dataset, held_out) = (self.all_rows(&table, seed, intake)?, self.held_out(&table, intake)?);
+        let (mut dataset, held_out) = (self.all_rows(&table, seed, intake)?, self.held_out(&table)?);
         // Holding rows out copies them, into the room that this leaves.
         drop(table);
         self.split(&mut dataset, held_out);
@@ -108,7 +108,7 @@ impl OwnData {
     /// Applies every setting, and refuses what the model cannot take.
     pub fn for_model(&self, table: &Table, seed: u32, intake: Intake) -> Result<Dataset, Refusal> {
         let mut dataset = self.all_rows(table, seed, intake)?;
-        self.split(&mut dataset, self.held_out(table, intake)?);
+        self.split(&mut dataset, self.held_out(table)?);
         Ok(dataset)
     }
 
@@ -141,21 +141,14 @@ impl OwnData {
     }
 
     /// The number of rows that are held out.
-    fn held_out(&self, table: &Table, intake: Intake) -> Result<usize, Refusal> {
-        let (rows, is_possible) = (table.rows(), intake.capabilities.contains(HELD_OUT));
+    fn held_out(&self, table: &Table) -> Result<usize, Refusal> {
+        let rows = table.rows();
         let Some(share) = self.held_out.filter(|&share| share > 0.0) else {
-            if table.held_out > 0 && !is_possible {
-                refuse!("data.test_file is given, but this model is measured only on its training data");
-            }
             return Ok(table.held_out);
         };
         let count = (share * rows as f64).round() as usize;
         if table.held_out > 0 {
             refuse!("data.held_out is {share}, but data.test_file gives the held-out rows; it must be 0");
-        } else if !is_possible {
-            refuse!(
-                "data.held_out is {share}, but this model is measured only on its training data; it must be 0"
-            );
         } else if !(1..rows).contains(&count) {
             refuse!(
                 "data.held_out is {share}, which is {count} of {rows} rows; each part needs at least one"

@@ -3,7 +3,7 @@
 use super::describe::{Instance, Split, Trainable};
 use super::findings::{ChainAnalysis, References, Samples};
 use crate::Refusal;
-use crate::catalogue::capability::{ANNEALING, BITS, ENUMERATION, EXACT_GRADIENT, GIBBS, HELD_OUT};
+use crate::catalogue::capability::{ANNEALING, BITS, ENUMERATION, EXACT_GRADIENT, GIBBS};
 use crate::catalogue::rules::check_enumerable;
 use crate::catalogue::{Likelihood, MeasureSpec};
 use crate::data::{Dataset, RealMatrix, RowSet};
@@ -25,7 +25,7 @@ pub const AUTOMATIC_UNITS: usize = 20;
 const SAMPLING_SWEEPS: usize = 200;
 
 pub(super) const CAPABILITIES: Capabilities =
-    BITS.and(HELD_OUT).and(GIBBS).and(EXACT_GRADIENT).and(ENUMERATION).and(ANNEALING);
+    BITS.and(GIBBS).and(EXACT_GRADIENT).and(ENUMERATION).and(ANNEALING);
 
 /// A model with all the exact answers that the panels use.
 pub trait Binary: Trainable + Enumerate + Transition + Anneal + MeanField {}

@@ -4,7 +4,7 @@ use super::describe::{Instance, Split, Trainable};
 use super::findings::{Analysis, Baseline, References, Samples};
 use super::layout::Layout;
 use crate::Refusal;
-use crate::catalogue::capability::{DENSITY_RULES, DIFFERENTIABLE, EXACT_GRADIENT, HELD_OUT, LINE, PLANE};
+use crate::catalogue::capability::{DENSITY_RULES, DIFFERENTIABLE, EXACT_GRADIENT, LINE, PLANE};
 use crate::catalogue::rules::{Build, Built, Chains, Context, RuleSpec, SamplingRule};
 use crate::catalogue::samplers::{Sampled, SamplerSpec};
 use crate::catalogue::{Likelihood, MeasureSpec, StageSpec};
@@ -23,8 +23,7 @@ use crate::sampler::operator::Operator;
 use crate::setting::{Capabilities, Choice};
 use std::rc::Rc;
 
-pub(super) const CAPABILITIES: Capabilities =
-    LINE.and(DIFFERENTIABLE).and(EXACT_GRADIENT).and(DENSITY_RULES).and(HELD_OUT);
+pub(super) const CAPABILITIES: Capabilities = LINE.and(DIFFERENTIABLE).and(EXACT_GRADIENT).and(DENSITY_RULES);
 
 pub(super) fn split(kind: &Choice, data: &Dataset) -> Result<Split<RealMatrix>, Refusal> {
     let Some(training) = data.training.real() else {

@@ -17,8 +17,10 @@ pub enum Storage {
     /// Outside θ, and never learned.
     Fixed(Vec<f32>),
     /// A number that follows from all of θ.
-    Derived(Box<dyn Fn(&[f32]) -> f64>),
+    Derived(Formula),
 }
+
+type Formula = Box<dyn Fn(&[f32]) -> f64>;
 
 impl Storage {
     pub fn vector(start: usize) -> Self {

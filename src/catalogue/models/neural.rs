@@ -90,7 +90,8 @@ impl NeuralSpec {
     pub const CHOICE: Choice =
         choice("neural", "Neural energy", &[LAYERS, WALL, given(&settings_of(BLOCKS))])
             .grants(continuous::CAPABILITIES.and(PLANE))
-            .suggests(SUGGESTS);
+            .suggests(SUGGESTS)
+            .imposes(r#"{"training.optimiser": "adam", "training.rate": 0.01}"#);
 }
 
 impl DescribeModel for NeuralSpec {

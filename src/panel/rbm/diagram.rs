@@ -2,6 +2,7 @@
 
 use crate::math::summary::widen;
 use crate::measure::bias::largest;
+use crate::model::Model;
 use crate::model::rbm::Rbm;
 use crate::plot::{Axis, Chart, Grid, Ink, Layer, Mark, Palette, Point};
 

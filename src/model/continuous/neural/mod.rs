@@ -128,13 +128,14 @@ impl Energy for Neural {
         self.by_blocks(points, |first, z| {
             network.forward(z, |_, _| {});
             let of_network = network.backward(Block::splat(1.0));
-            let of_network = [of_network[0].to_array(), of_network[z.len() - 1].to_array()];
-            for lane in 0..BLOCK.min(points.count() - first) {
+            let [across, up] = [of_network[0], of_network[z.len() - 1]].map(Block::to_array);
+            for (lane, of_network) in across.into_iter().zip(up).take(points.count() - first).enumerate() {
+                let of_network = <[f32; 2]>::from(of_network);
                 let x = super::position(points.point(first + lane));
                 let (z, of_wall) =
                     (self.standardised(x), 4.0 * self.squared_distance(x) / (self.wall * self.wall));
                 for (axis, gradient) in gradients.point_mut(first + lane).iter_mut().enumerate() {
-                    *gradient = (f64::from(of_network[axis][lane]) + of_wall * z[axis]) / self.scale;
+                    *gradient = (f64::from(of_network[axis]) + of_wall * z[axis]) / self.scale;
                 }
             }
         });
