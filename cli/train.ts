@@ -100,6 +100,9 @@ export async function train(source: Source, analyse: boolean, options: Options):
   if (plan.json) write(`\n],\n${mark}"fingerprint":${JSON.stringify(fingerprint)}}\n`);
   else if (options.csv) results.writeCsv(write);
   else write(printable(`${results.summary().trimEnd()}\n${analyses.join("")}`));
+  const stated = source.opened.view?.fingerprint;
+  if (stated && fingerprint && stated !== fingerprint)
+    tell(`This does not reproduce: the link states the fingerprint ${stated}, and it gives ${fingerprint}.`);
   if (!isInterrupted) return;
   tell(`Interrupted. The output holds what was done: ${count} of ${tasks} runs were started.`);
   process.exitCode ??= signal.code;

@@ -6,9 +6,8 @@ import { join, parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { gzipAsync } from "@gfx/zopfli";
-import katex from "katex";
-import { Marked } from "marked";
 import { build } from "vite";
+import { readLessons } from "./lessons.mjs";
 import { root } from "./shell.mjs";
 
 const DIST = join(root, "dist");
@@ -22,51 +21,6 @@ const NOTICE =
  */
 const carrier = (name, gzipped) =>
   `(self.cdPlaygroundData ??= {})["${name}"] = "${Buffer.from(gzipped).toString("base64")}";\n`;
-
-const markdown = new Marked({
-  extensions: [
-    {
-      // A line must not break inside a rule's name.
-      name: "rule",
-      level: "inline",
-      start: (source) => source.search(/P?CD-\w/),
-      tokenizer(source) {
-        const [raw] = /^P?CD-\w+/.exec(source) ?? [];
-        return raw ? { type: "rule", raw } : undefined;
-      },
-      renderer: ({ raw }) => `<span class="nowrap">${raw}</span>`,
-    },
-    {
-      name: "formula",
-      level: "inline",
-      start: (source) => source.indexOf("$"),
-      tokenizer(source) {
-        const [raw, fence, formula, stop] = /^(\$\$?)([^$]+)\1([.,;:]?)/.exec(source) ?? [];
-        return raw ? { type: "formula", raw, formula, stop, displayMode: fence === "$$" } : undefined;
-      },
-      renderer({ formula, stop, displayMode }) {
-        const math = katex.renderToString(formula, { displayMode, output: "mathml" });
-        // A line must not start with the punctuation that follows a formula.
-        return stop ? `<span class="nowrap">${math}${stop}</span>` : math;
-      },
-    },
-  ],
-});
-
-function readLessons() {
-  const folder = join(root, "www", "lessons");
-  const lessons = readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory())
-    .map(({ name }) => {
-      const read = (/** @type {string} */ file) => readFileSync(join(folder, name, file), "utf8");
-      try {
-        return { name, ...JSON.parse(read("lesson.json")), html: markdown.parse(read("text.md")) };
-      } catch (cause) {
-        throw new Error(`The lesson ${name} cannot be read: ${cause}`, { cause });
-      }
-    });
-  return lessons.sort((a, b) => a.order - b.order);
-}
 
 /**
  * One minified script, in which `virtual:assets` exports the given values.

@@ -61,6 +61,16 @@ test("the front page leads a newcomer to the basics, where an answer stays hidde
   assert.equal(await page.getByText(lessons[1].answer).isVisible(), false);
 });
 
+test("a term's first use gives its definition on focus, within a phone's width", async (t) => {
+  const page = await visit(t, `${site.url}#divergence`, { viewport: { width: 360, height: 740 } });
+  await on(page, (playground) => playground.pause());
+  const term = page.locator(".term", { hasText: /^chain/ });
+  assert.equal(await page.locator(".lesson").getByRole("tooltip").count(), 0);
+  await term.focus();
+  assert.match(await page.locator(".lesson").getByRole("tooltip").innerText(), /^A sequence of samples/);
+  assert.equal(await overflow(page), 0);
+});
+
 test("each dialog passes axe-core, and Escape returns the focus to its button", async (t) => {
   const page = await openExperiment(t, SMALL, { at: 100 });
   for (const name of ["Share", "Embed", "Export", "Use your own data…", "Fork"]) {

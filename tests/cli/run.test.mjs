@@ -22,6 +22,14 @@ test("results come in order, with the trace at 0, every multiple and the end", (
   assert.ok(Math.abs(results[0].trace[0].log_likelihood + 9 * Math.LN2) < 0.01);
 });
 
+test("a link with a wrong fingerprint runs with a warning, and one with the right one without", () => {
+  const path = experiment();
+  const link = succeeds("link", path).trim();
+  const warning = (stated) => cli("run", link.replace("#", `#view.fingerprint=${stated}&`)).stderr;
+  assert.doesNotMatch(warning(json("run", path).fingerprint), /does not reproduce/);
+  assert.match(warning("0123456789abcdef"), /does not reproduce: .* 0123456789abcdef/);
+});
+
 test("a thousand tasks print the same with any number of threads", () => {
   const many = experiment({ repeats: 500, training: { updates: 3, rate: 0.1 } });
   const alone = succeeds("run", many, "--json", "--jobs", "1");

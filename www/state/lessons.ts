@@ -6,7 +6,7 @@ export interface Lesson {
   name: string;
   title: string;
   chapter: string;
-    question: string;
+  question: string;
   answer?: string;
   /** The text, with formulas in MathML. It comes from the build, never from a user. */
   html: string;

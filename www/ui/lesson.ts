@@ -99,7 +99,7 @@ function folded(lesson: Lesson, summary: string, texts: string[]): unknown {
 function tries(lesson: Lesson, store: Store, study: Study): unknown {
   const { experiment } = lesson.experiments[placeIn(lesson, store, study).index];
   const attempt = (edits: Edit[]) => store.edit([{ op: "try", experiment, edits }]);
-    const effects = lesson.tries.flatMap(({ effect }) => effect ?? []);
+  const effects = lesson.tries.flatMap(({ effect }) => effect ?? []);
   return html`<div class="tries">
     ${
       lesson.tries.length > 0
