@@ -8,7 +8,7 @@ import { root } from "./shell.mjs";
 const FOLDER = join(root, "www", "lessons");
 
 /** Each key of the file is a regular expression, with no capturing group, for the forms of one term. */
-const GLOSSARY = Object.entries(JSON.parse(readFileSync(join(FOLDER, "glossary.json"), "utf8"))).map(
+const GLOSSARY = Object.entries(JSON.parse(readFileSync(join(root, "www", "glossary.json"), "utf8"))).map(
   ([pattern, definition]) => ({ pattern, definition }),
 );
 
