@@ -6,6 +6,7 @@ use crate::Refusal;
 use crate::catalogue::models::KIND;
 use crate::catalogue::samplers::SAMPLER;
 use crate::catalogue::{EXPERIMENT, RUN, STAGE};
+use crate::math::Order;
 use crate::refusal::refuse;
 use crate::setting::{Choice, Fallback, Kind, MAX_STAGES, Object, Setting, literal, reachable};
 use crate::text::{clipped, either};
@@ -110,7 +111,7 @@ impl<'a> Checker<'a> {
         else {
             return Ok(());
         };
-        known.sort_unstable();
+        known.order_by(Ord::cmp);
         known.dedup();
         let owner = if path.is_empty() { "an experiment" } else { path };
         refuse!("{} is not a setting; {owner} takes {}", child(path, &clipped(key)), either(known))

@@ -16,6 +16,7 @@ use crate::catalogue::rules::RULE;
 use crate::document::path::items;
 use crate::document::{Document, path};
 use crate::experiment::Lab;
+use crate::math::Order;
 use crate::setting::{Choice, Object, literal};
 use serde_json::{Value, json};
 
@@ -284,7 +285,7 @@ impl Fitter<'_> {
         let mut keys = keys_of(&[model, if is_own { suggested } else { &Value::Null }]);
         keys.retain(|key| key != "kind");
         // Starting parameters fit only once the sizes are back.
-        keys.sort_by_key(|key| key == "parameters");
+        keys.order_by_key(|key| key == "parameters");
         for key in keys {
             let setting = path::child("model", &key);
             let keeps_likelihood = |changed: &Fit| match (&fit.lab, &changed.lab) {
@@ -360,7 +361,7 @@ impl Fitter<'_> {
         }
         let is_carried = has_home_model || wanted["repeats"].as_u64() <= Some(MAX_CARRIED_REPEATS);
         settings.retain(|setting| setting != "repeats" || is_carried || self.memory.was_typed(setting));
-        settings.sort_by_key(|setting| (!ESSENTIALS.contains(&setting.as_str()), setting == "repeats"));
+        settings.order_by_key(|setting| (!ESSENTIALS.contains(&setting.as_str()), setting == "repeats"));
         // A setting may work only beside a later one, as few updates allow frequent measuring.
         for setting in settings.iter().chain(&settings) {
             if !self.is_imposed(&fit, setting) {

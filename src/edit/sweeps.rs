@@ -4,6 +4,7 @@ use super::trial::Trials;
 use crate::Refusal;
 use crate::document::path::items;
 use crate::document::{Control, Document, Input, path, path_of_targets};
+use crate::math::Order;
 use crate::refusal::refuse;
 use crate::text::plain;
 use serde_json::{Value, json};
@@ -72,7 +73,7 @@ pub fn restore(unswept: Document, axes: Vec<Value>, works: impl Fn(&Document) ->
 pub fn new_axis(document: &Document, trials: &Trials) -> Result<Value, Refusal> {
     let mut free = document.sweepable()?;
     free.retain(|control| control.unused.is_none());
-    free.sort_by_key(|control| control.path != "training.rate");
+    free.order_by_key(|control| control.path != "training.rate");
     let axis = |control: &Control| {
         let axis =
             json!({ "path": control.path, "values": values_for(document, &control.path, trials).ok()? });

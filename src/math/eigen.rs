@@ -1,5 +1,6 @@
 //! Eigenvalues, for measures. Nothing here may feed training: the library's rounding is not ours to fix.
 
+use super::Order;
 use nalgebra::{DMatrix, Schur};
 
 /// The real and imaginary parts, largest modulus first. `None` if the iteration does not settle.
@@ -17,6 +18,6 @@ pub fn eigenvalues(size: usize, entry: impl Fn(usize, usize) -> f64) -> Option<V
         tolerances.into_iter().find_map(|within| Schur::try_new(shifted.clone(), within, 30 * size))?;
     let mut values: Vec<_> =
         schur.complex_eigenvalues().iter().map(|value| (value.re - shift, value.im)).collect();
-    values.sort_unstable_by(|a, b| libm::hypot(b.0, b.1).total_cmp(&libm::hypot(a.0, a.1)));
+    values.order_by(|a, b| libm::hypot(b.0, b.1).total_cmp(&libm::hypot(a.0, a.1)));
     Some(values)
 }

@@ -4,7 +4,7 @@ use crate::data::RowSet;
 use crate::infer::{Exact, ExactChain, Transition};
 use crate::learn::Learner;
 use crate::math::summary::{add_scaled, dot, norm, widen};
-use crate::math::{Draws, Meter, Purpose};
+use crate::math::{Draws, Meter, Order, Purpose};
 use crate::model::{Diverged, Model};
 use crate::sampler::Sampler;
 
@@ -14,7 +14,7 @@ pub fn all_rows(data: &impl RowSet) -> Vec<u32> {
 
 fn ascending(steps: &[u32]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..steps.len()).collect();
-    order.sort_unstable_by_key(|&index| steps[index]);
+    order.order_by_key(|&index| steps[index]);
     order
 }
 

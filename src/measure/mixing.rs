@@ -3,7 +3,7 @@
 use crate::data::RowSet;
 use crate::learn::Observer;
 use crate::math::summary::{mean, spread};
-use crate::math::{BitMatrix, Meter};
+use crate::math::{BitMatrix, Meter, Order};
 use crate::model::Model;
 
 const MAX_MODES: usize = 32;
@@ -44,7 +44,7 @@ impl Modes {
         let typical_distance: f64 = data.column_means().iter().map(|mean| 2.0 * mean * (1.0 - mean)).sum();
         let separation = (typical_distance / 2.0).floor().max(1.0);
         let mut distinct = data.distinct_rows();
-        distinct.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        distinct.order_by_key(|&(_, count)| std::cmp::Reverse(count));
         let mut patterns: Vec<Vec<f32>> = Vec::new();
         for pattern in distinct.iter().take(16 * MAX_MODES).map(|&(row, _)| data.values(row)) {
             if patterns.len() < MAX_MODES

@@ -4,6 +4,7 @@ use super::frame::Frame;
 use super::geometry::{distance, is_finite};
 use super::scene::Paper;
 use super::{Axis, Chart, Layer, Mark, Point, field, theme};
+use crate::math::Order;
 use crate::text;
 use serde::Serialize;
 
@@ -59,7 +60,7 @@ pub fn readout(chart: &Chart, paper: Paper, pointer: Point) -> Option<Readout> {
             _ => None,
         });
         hits.extend(levels);
-        hits.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
+        hits.order_by(|a, b| b.1.1.total_cmp(&a.1.1));
         let readings = hits.into_iter().take(16).map(|(layer, point)| {
             let elsewhere =
                 if point.0 == x { String::new() } else { format!(" at {}", name(&chart.x, point.0)) };

@@ -5,6 +5,7 @@ use super::geometry::{Rect, is_finite};
 use super::naming::{LEADER, Naming, SWATCH};
 use super::scene::{Align, Pen, Scene, Shape};
 use super::{Layer, Mark, Point, text, theme};
+use crate::math::Order;
 
 impl Naming<'_> {
     pub fn draw(&self, frame: &Frame, scene: &mut Scene) {
@@ -15,11 +16,11 @@ impl Naming<'_> {
         }
         let mut ends: Vec<_> =
             self.at_ends.iter().filter_map(|&layer| Some((layer, end(layer, frame)?))).collect();
-        ends.sort_by(|a, b| a.1.0.total_cmp(&b.1.0));
+        ends.order_by(|a, b| a.1.0.total_cmp(&b.1.0));
         // Curves that end near each other share a column of names, to the right of them all.
         for column in ends.chunk_by_mut(|a, b| b.1.0 - a.1.0 < self.gutter) {
             let left = column[column.len() - 1].1.0 + LEADER;
-            column.sort_by(|a, b| a.1.1.total_cmp(&b.1.1));
+            column.order_by(|a, b| a.1.1.total_cmp(&b.1.1));
             let wanted: Vec<f64> = column.iter().map(|(_, (_, y))| *y).collect();
             let heights = spread(&wanted, size * 1.2, frame.rect.top, frame.rect.bottom - size * 0.7);
             for (&(layer, tip), y) in column.iter().zip(heights) {

@@ -1,6 +1,7 @@
 //! The one place where ranges are cleaned: whatever comes in, a scale is finite and not empty.
 
 use super::{Axis, Chart, Mark, Point};
+use crate::math::Order;
 use crate::text::{fixed, scientific};
 
 /// Far enough from overflow that spans and margins stay finite.
@@ -18,6 +19,7 @@ pub struct Scale {
     pub pixels: (f64, f64),
 }
 
+#[derive(Clone)]
 pub struct Tick {
     pub value: f64,
     pub label: String,
@@ -140,7 +142,7 @@ impl Scale {
             logarithmic_ticks(self.low, self.high, max_ticks)
         };
         ticks.retain(|tick| self.covers(tick.value));
-        ticks.sort_by(|a, b| a.value.total_cmp(&b.value));
+        ticks.order_by(|a, b| a.value.total_cmp(&b.value));
         ticks
     }
 }

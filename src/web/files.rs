@@ -86,7 +86,7 @@ pub fn pair(training: &[u8], test: &[u8]) -> Vec<u8> {
 
 #[wasm_bindgen(js_name = textOf)]
 pub fn text_of(bytes: &[u8]) -> String {
-    read::decode(bytes).into()
+    read::decode(bytes)
 }
 
 #[wasm_bindgen(js_name = fileKind, unchecked_return_type = "FileKind")]

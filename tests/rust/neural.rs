@@ -252,8 +252,8 @@ fn the_mean_cd1_update_tends_to_score_matchings_as_the_square_of_the_step() {
         let (model, at) = loaded(&experiment);
         let rows = Points::new(model.dimensions, rows);
         let [long, short] = [0.2, 0.1].map(|step| distance_from_score_matching(&model, &at, &rows, step));
-        // A network that is nearly linear is within the rounding of single precision at both steps.
-        let falls = (3.0..5.0).contains(&(long / short)) || long.max(short) < 5e-4;
+        // A nearly linear network shows only the rounding of single precision, which grows as the step shrinks.
+        let falls = (3.0..5.0).contains(&(long / short)) || long < short && short < 5e-3;
         assert!(short < 0.1 && falls, "{long} and {short} for {experiment}");
     }
 }

@@ -1,16 +1,11 @@
 //! The one place where bytes become text, for tables and experiments alike.
 
-use std::borrow::Cow;
+use encoding::all::{UTF_8, WINDOWS_1252};
+use encoding::{DecoderTrap, Encoding};
 
-use chardetng::EncodingDetector;
-use encoding_rs::Encoding;
-
-/// The detector is slow, so it sees only this much after the first byte that is not ASCII.
-const MAX_DETECTED_BYTES: usize = 1 << 16;
-
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + MAX_DETECTED_BYTES);
-    let mut detector = EncodingDetector::new();
-    detector.feed(&bytes[..end], end == bytes.len());
-    detector.guess(None, true).decode(bytes).0
+/// `encoding_rs` would add its Asian tables, 130 kB, to every visitor's download.
+pub fn decode(bytes: &[u8]) -> String {
+    let as_windows_saves =
+        DecoderTrap::Call(|_, bytes, text| WINDOWS_1252.decode_to(bytes, DecoderTrap::Replace, text).is_ok());
+    encoding::decode(bytes, as_windows_saves, UTF_8).0.unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 use super::array::{Named, check_values, number};
 use super::error::ModelFileError;
 use crate::data::read::{Array, quoted};
+use crate::math::Order;
 use serde_json::{Map, Value, json};
 
 /// An RBM's weights, visible bias and hidden bias: our names, then scikit-learn's.
@@ -34,7 +35,7 @@ pub fn is_rbm(arrays: &[Named]) -> bool {
         let with_axes = arrays.iter().filter(|(_, array)| long_axes(array) == count);
         let mut lengths: Vec<usize> =
             with_axes.flat_map(|(_, array)| array.shape.clone()).filter(|&length| length > 1).collect();
-        lengths.sort_unstable();
+        lengths.order_by(Ord::cmp);
         lengths
     };
     by_name(arrays).is_some() || lengths(2).len() == 2 && lengths(2) == lengths(1)

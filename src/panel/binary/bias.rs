@@ -1,6 +1,7 @@
 //! The bias and variance of CD-k at one moment of a run, against k.
 
 use super::size;
+use crate::math::Order;
 use crate::panel::framework::{Instrument, Snapshot};
 
 use crate::catalogue::models::binary::Binary;
@@ -74,7 +75,7 @@ async fn answer<M: Binary + Bounded>(snapshot: Snapshot<M>) -> Vec<Figure> {
         return message;
     }
     let mut steps = problem.spec.measure.k.clone();
-    steps.sort_unstable();
+    steps.order_by(Ord::cmp);
     let (learner, scale) = (snapshot.learner().await, snapshot.options.number("scale"));
     let scaled =
         |scale: f64| learner.state().theta.iter().map(|value| value * scale as f32).collect::<Vec<f32>>();

@@ -50,8 +50,8 @@ async fn answer<M: Binary>(snapshot: Snapshot<M>) -> Vec<Figure> {
 
 /// A model that has collapsed draws valid samples, but few.
 fn different(samples: impl Iterator<Item = Vec<f32>>) -> String {
-    let patterns: BTreeSet<Vec<u32>> =
-        samples.map(|sample| sample.into_iter().map(f32::to_bits).collect()).collect();
+    let mut patterns = BTreeSet::<Vec<u32>>::new();
+    patterns.extend(samples.map(|sample| sample.into_iter().map(f32::to_bits).collect()));
     counted(patterns.len(), "different pattern")
 }
 

@@ -3,6 +3,7 @@
 use super::shared::{on_line, touchable};
 use crate::data::RowSet;
 use crate::infer::Exact;
+use crate::math::Order;
 use crate::math::summary::{add_scaled, dot, spread};
 use crate::measure::bias::Trials;
 use crate::model::continuous::{Continuous, Differentiable, Points};
@@ -119,7 +120,7 @@ async fn errors(snapshot: Snapshot<Continuous>) -> Vec<Figure> {
     let (problem, learner, meter) = (snapshot.problem(), snapshot.learner().await, &snapshot.meter);
     let (model, data, at) = (&*problem.model, &*problem.training, learner.weights());
     let mut steps = problem.spec.measure.k.clone();
-    steps.sort_unstable();
+    steps.order_by(Ord::cmp);
     let rows: Vec<u32> = spread(data.count(), learner.stage().batch).map(|row| row as u32).collect();
     let trials = Trials {
         model,

@@ -3,6 +3,7 @@
 use super::shared::{ALPHA, on_line};
 use crate::catalogue::models::continuous::{cd_sampler, drift};
 use crate::math::Bins;
+use crate::math::Order;
 use crate::math::summary::{extent, mean};
 use crate::model::continuous::Continuous;
 use crate::panel::framework::{Instrument, Snapshot};
@@ -41,7 +42,7 @@ async fn answer(snapshot: Snapshot<Continuous>) -> Vec<Figure> {
     let means =
         Bins::new((low - 0.5 * learner.weights().normal.1, high + 0.5 * learner.weights().normal.1), 300);
     let mut steps = [&snapshot.problem().spec.measure.k[..], &[k]].concat();
-    steps.sort_unstable();
+    steps.order_by(Ord::cmp);
     steps.dedup();
     let (mut curve, mut settled, mut by_steps) = (Vec::new(), Vec::new(), Vec::new());
     for step in steps {

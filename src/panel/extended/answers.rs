@@ -2,6 +2,7 @@
 
 use super::shared::painted_cells;
 use crate::data::{Dataset, RowSet};
+use crate::math::Order;
 use crate::math::summary::spread;
 use crate::model::rbm::extended::{Extended, States};
 use crate::panel::framework::{Instrument, Snapshot};
@@ -40,7 +41,7 @@ pub fn ratings(data: &Dataset) -> Option<Vec<f32>> {
             }
         }
     }
-    levels.sort_by(f32::total_cmp);
+    levels.order_by(f32::total_cmp);
     (levels.len() > 1).then_some(levels)
 }
 

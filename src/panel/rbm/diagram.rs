@@ -1,5 +1,6 @@
 //! An RBM as a picture: the visible layer as its image, each hidden unit beside its filter, and the weights between.
 
+use crate::math::Order;
 use crate::math::summary::widen;
 use crate::measure::bias::largest;
 use crate::model::Model;
@@ -86,7 +87,7 @@ impl Diagram<'_> {
     fn lines(&self) -> impl Iterator<Item = Layer> {
         let mut pairs: Vec<_> =
             (0..self.rbm.visible).flat_map(|v| (0..self.shown()).map(move |h| (v, h))).collect();
-        pairs.sort_by(|a, b| self.weight(b.0, b.1).abs().total_cmp(&self.weight(a.0, a.1).abs()));
+        pairs.order_by(|a, b| self.weight(b.0, b.1).abs().total_cmp(&self.weight(a.0, a.1).abs()));
         let limit = largest(&widen(&self.edges[..self.rbm.weight_count()])).max(1e-30);
         pairs.into_iter().take(MAX_EDGES).rev().map(move |(visible, hidden)| {
             let (x, y) = self.hidden_unit(hidden);

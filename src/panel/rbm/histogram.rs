@@ -61,7 +61,7 @@ async fn answer(snapshot: Snapshot<Rbm>) -> Vec<Figure> {
     );
 
     let name =
-        |state: usize| (0..rbm.visible).map(|unit| if states.get(state, unit) { '■' } else { '□' }).collect();
+        |state: usize| (0..rbm.visible).map(|unit| if states.get(state, unit) { '1' } else { '0' }).collect();
     let axis = Axis::linear("State")
         .over(-0.6, states.rows() as f64 - 0.4)
         .with_ticks((0..states.rows()).map(|state| (state as f64, name(state))).collect());

@@ -2,6 +2,7 @@
 
 use super::diagram::{Diagram, MAX_HIDDEN};
 use crate::learn::Observer;
+use crate::math::Order;
 use crate::model::Model;
 use crate::model::rbm::{Layers, Rbm};
 use crate::panel::framework::{Instrument, Snapshot};
@@ -215,9 +216,9 @@ struct Excerpt {
 impl Excerpt {
     fn new(rbm: &Rbm, frame: &Frame) -> Self {
         let mut units: Vec<usize> = (0..rbm.visible).collect();
-        units.sort_by_key(|&unit| (1000.0 * (rbm.data_mean[unit] - 0.5).abs()) as u32);
+        units.order_by_key(|&unit| (1000.0 * (rbm.data_mean[unit] - 0.5).abs()) as u32);
         units.truncate(MAX_VISIBLE);
-        units.sort_unstable();
+        units.order_by(Ord::cmp);
         let hidden = rbm.hidden.min(MAX_HIDDEN);
         let row = |hidden: usize| {
             units.iter().map(move |unit| f64::from(frame.edges.1[unit * rbm.hidden + hidden]))

@@ -49,7 +49,7 @@ async fn answer(snapshot: Snapshot<Rbm>) -> Vec<Figure> {
         ),
         figure(
             "Model term",
-            format!("A mean over all 2^{} pictures.", rbm.visible),
+            "A mean over every possible picture.".into(),
             Tiles::shaded(image, images(&of_model)),
         ),
         figure(

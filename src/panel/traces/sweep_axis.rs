@@ -1,6 +1,7 @@
 //! One varied setting as an axis.
 
 use crate::document::Wording;
+use crate::math::Order;
 use crate::math::summary::extent;
 use crate::plot::Axis;
 use serde_json::Value;
@@ -36,7 +37,7 @@ impl SweepAxis {
     /// The values' indices, from left to right.
     pub fn order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.places.len()).collect();
-        order.sort_by(|&a, &b| self.places[a].total_cmp(&self.places[b]));
+        order.order_by(|&a, &b| self.places[a].total_cmp(&self.places[b]));
         order
     }
 

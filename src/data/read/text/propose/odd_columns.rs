@@ -4,13 +4,14 @@ use crate::data::read::keys::{Doubt, ReadingKeys};
 use crate::data::read::reading::{Reading, Role};
 use crate::data::read::text::tally::{Column, TOTALS, repeats};
 use crate::data::read::text::{cell::is_value, questions};
+use crate::math::Order;
 
 const COUNT_NAMES: [&str; 6] = ["count", "counts", "freq", "frequency", "n", "times"];
 
 pub fn find(keys: &ReadingKeys, reading: &Reading, columns: &[Column]) -> Option<Doubt> {
     let data = reading.columns(Role::Data);
     let mut sizes: Vec<f32> = data.iter().map(|&i| columns[i].sizes().1.max(1.0)).collect();
-    sizes.sort_by(|a, b| b.total_cmp(a));
+    sizes.order_by(|a, b| b.total_cmp(a));
     let is_open =
         |role| role == Role::Data || keys.ignore.is_none() && (role != Role::Label || keys.label.is_none());
     let signs = columns.iter().zip(&reading.roles).enumerate().filter_map(|(i, (column, &role))| {
