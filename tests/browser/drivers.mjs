@@ -22,7 +22,12 @@ async function puppet(options) {
   const browser = await puppeteer.launch({ ...options, env: home.env });
   const page = await browser.newPage();
   return {
-    open: (url) => page.goto(url),
+    async open(url) {
+      await page.goto(url);
+      // In Firefox, the last page rewriting its own address can end `goto` early.
+      const hasLoaded = (path) => location.pathname === path && document.readyState === "complete";
+      await page.waitForFunction(hasLoaded, { polling: 50 }, new URL(url).pathname);
+    },
     evaluate: (action) => page.evaluate(`(${action})()`),
     screenshot: () => page.screenshot(),
     async close() {

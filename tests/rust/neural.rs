@@ -251,7 +251,9 @@ fn the_mean_cd1_update_tends_to_score_matchings_as_the_square_of_the_step() {
     for (experiment, _, rows, _) in every_model(&json!({ "rule": "cd" })) {
         let (model, at) = loaded(&experiment);
         let rows = Points::new(model.dimensions, rows);
-        let [long, short] = [0.2, 0.1].map(|step| distance_from_score_matching(&model, &at, &rows, step));
+        // A network works in single precision, which rules out shorter steps.
+        let steps = if experiment["model"]["kind"] == "neural" { [0.2, 0.1] } else { [0.02, 0.01] };
+        let [long, short] = steps.map(|step| distance_from_score_matching(&model, &at, &rows, step));
         // A nearly linear network shows only the rounding of single precision, which grows as the step shrinks.
         let falls = (3.0..5.0).contains(&(long / short)) || long < short && short < 5e-3;
         assert!(short < 0.1 && falls, "{long} and {short} for {experiment}");

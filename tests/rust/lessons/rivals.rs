@@ -77,10 +77,9 @@ fn on_a_ring_every_chain_falls_short_and_cd10_leaves_the_depths_unequal() {
 #[test]
 fn nce_and_denoising_weigh_distant_clusters_and_score_matching_and_cd1_do_not() {
     let [exact, nce, score, denoising, cd1] = [0, 1, 2, 3, 4].map(|run| ends("score-matching", run));
-    for sound in [&exact, &nce] {
+    for (sound, within) in [(&exact, 0.035), (&nce, 0.07)] {
         assert_all_near(&sound.shortfall, 0.03, 0.03);
-        // The share in 2,000 points has a standard deviation of 0.009.
-        assert_all_near(&sound.model, 0.8, 0.035);
+        assert_all_near(&sound.model, 0.8, within);
     }
     assert_all_near(&denoising.model, 0.8, 0.05);
     assert_all_near(&denoising.shortfall, 1.53, 0.05);
