@@ -142,7 +142,7 @@ class OwnData extends DialogPart {
     return html`<div class="tabs" role="group" aria-label="Source">${tab("file")}${tab("paste")}${tab("draw")}</div>
       ${
         way === "file"
-          ? html`<div class="drop">
+          ? html`<div class="drop ${this.read ? "used" : ""}">
               <p>Drop a file here: CSV, TSV or other text with one example a row, .npy, .npz, or MNIST's idx, gzipped or not.</p>
               ${this.button("Choose a file…", () => chooseFile((file) => this.take(file)))}
             </div>`
