@@ -60,16 +60,13 @@ function defineTerms(html) {
 }
 
 export function readLessons() {
-  const lessons = readdirSync(FOLDER, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory())
-    .map(({ name }) => {
-      const read = (/** @type {string} */ file) => readFileSync(join(FOLDER, name, file), "utf8");
-      try {
-        const html = defineTerms(markdown.parse(read("text.md"), { async: false }));
-        return { name, ...JSON.parse(read("lesson.json")), html };
-      } catch (cause) {
-        throw new Error(`The lesson ${name} cannot be read: ${cause}`, { cause });
-      }
-    });
+  const lessons = readdirSync(FOLDER).map((file) => {
+    const lesson = JSON.parse(readFileSync(join(FOLDER, file), "utf8"));
+    return {
+      name: file.slice(0, -5),
+      ...lesson,
+      html: defineTerms(markdown.parse(lesson.text, { async: false })),
+    };
+  });
   return lessons.sort((a, b) => a.order - b.order);
 }

@@ -163,8 +163,7 @@ fn correlations_name_their_units() {
 
 #[test]
 fn shades_are_explained_by_a_bar_and_never_as_dark_or_light() {
-    let names = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons")).unwrap();
-    for name in names.map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
+    for name in crate::lessons::names() {
         for panel in About::of(&lab(&lesson(&name, 0, 1))).panels {
             assert!(
                 !panel.help.to_lowercase().split(' ').any(|word| ["dark", "light"].contains(&word)),

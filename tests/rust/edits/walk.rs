@@ -6,10 +6,7 @@ use cd_playground::document::{Control, Input};
 use serde_json::{Value, json};
 
 fn lessons() -> Vec<Page> {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons")).unwrap();
-    let mut names: Vec<String> =
-        folder.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
+    let names = crate::lessons::names();
     let experiments = |name: &String| crate::lessons::read(name)["experiments"].as_array().unwrap().clone();
     names.iter().flat_map(experiments).map(|entry| Page::of(&entry["experiment"])).collect()
 }

@@ -17,8 +17,16 @@ use std::fs;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons");
 
+pub fn names() -> Vec<String> {
+    let files = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
+    let mut names: Vec<String> =
+        files.map(|path| path.file_stem().unwrap().to_str().unwrap().into()).collect();
+    names.sort();
+    names
+}
+
 pub fn read(name: &str) -> Value {
-    serde_json::from_str(&fs::read_to_string(format!("{FOLDER}/{name}/lesson.json")).unwrap()).unwrap()
+    serde_json::from_str(&fs::read_to_string(format!("{FOLDER}/{name}.json")).unwrap()).unwrap()
 }
 
 /// One of a lesson's experiments, with more repeats than the page has time for.
@@ -67,8 +75,7 @@ pub fn heights(figure: &Figure, layer: usize) -> Vec<f64> {
 
 #[test]
 fn every_lesson_opens_with_its_panels_and_accepts_its_tries() {
-    for entry in fs::read_dir(FOLDER).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir()) {
-        let lesson = read(entry.file_name().to_str().unwrap());
+    for lesson in names().iter().map(|name| read(name)) {
         for part in lesson["experiments"].as_array().unwrap() {
             let (lab, view) =
                 (lab(&part["experiment"]), serde_json::from_value::<View>(part["view"].clone()).unwrap());
