@@ -7,9 +7,13 @@ export const USAGE = `Usage:
   cd-playground analyse EXPERIMENT             the same, with an analysis of each final model
   cd-playground link EXPERIMENT [--base URL]   print its link
   cd-playground html EXPERIMENT [--out FILE]   write one page that works offline
+  cd-playground plot EXPERIMENT [--out FILE]   draw one panel as SVG
+  cd-playground embed EXPERIMENT --out FOLDER  prepare an embed for a document, and describe it as JSON
+  cd-playground verify LINK...                 replay links, or files with one on each line
   cd-playground lessons                        list the lessons
 
-EXPERIMENT is a JSON file, a link (in quotes) or a lesson: NAME, or NAME/2 for its second experiment.
+EXPERIMENT is a JSON file, a link (in quotes) or a lesson, by its name or its file.
+LESSON/2 is a lesson's second experiment.
 
   --data FILE       the file for an experiment that names its data by hash
   --test-data FILE  its file of held-out rows, if it has data.test_file
@@ -19,6 +23,17 @@ Options of run and analyse:
   --csv             print traces as CSV
   --jobs N          threads to use (default: one for each core)
   --models FOLDER   save each final model there as .npz
+
+Options of plot and embed:
+  --panel ID        the panel (default: the first on show)
+  --width LENGTH    in pixels, or with a unit, such as 8.5cm or 3.25in (default: 640)
+  --height LENGTH   likewise (default: as the figures need)
+  --view JSON       changes to the view, such as '{"at": 500, "likelihood.x": "sweeps"}'
+  --captions        set the titles and captions in the picture
+
+Options of verify, which exits with 3 unless every link holds:
+  --lesson LESSON   also check the settings that it allows, and its goal
+  --json, --csv     print the rows in that form
 
 Ctrl-C stops training, and prints and saves what was done.
 `;
@@ -32,20 +47,30 @@ const OPTIONS = {
   "test-data": { type: "string" },
   base: { type: "string" },
   out: { type: "string" },
+  panel: { type: "string" },
+  width: { type: "string" },
+  height: { type: "string" },
+  view: { type: "string" },
+  captions: { type: "boolean" },
+  lesson: { type: "string" },
   port: { type: "string" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean" },
 } as const;
 
 const TRAINING = ["json", "csv", "jobs", "models", "data", "test-data"];
+const DRAWING = ["panel", "width", "height", "view", "captions", "out", "jobs", "data", "test-data"];
 
-/** The options that each command takes. Those that take --data take an experiment. */
+/** The options that each command takes. Those that take --data take an experiment, or in verify's case several. */
 const COMMANDS = {
   serve: ["port"],
   run: TRAINING,
   analyse: TRAINING,
   link: ["base", "data", "test-data"],
   html: ["out", "data", "test-data"],
+  plot: DRAWING,
+  embed: [...DRAWING, "base"],
+  verify: ["lesson", "json", "csv", "jobs", "data", "test-data"],
   lessons: [] as string[],
 };
 
@@ -64,11 +89,11 @@ function split(args: string[]): { values: Options; positionals: string[] } {
   }
 }
 
-export function parse(args: string[]): { command: Command; experiment: string; options: Options } {
+export function parse(args: string[]): { command: Command; operands: string[]; options: Options } {
   const { values: options, positionals } = split(args);
   const [given = "serve", ...operands] = positionals;
-  if (options.help || given === "help") return { command: "help", experiment: "", options };
-  if (options.version) return { command: "version", experiment: "", options };
+  if (options.help || given === "help") return { command: "help", operands, options };
+  if (options.version) return { command: "version", operands, options };
 
   const command = (given === "analyze" ? "analyse" : given) as keyof typeof COMMANDS;
   if (!Object.hasOwn(COMMANDS, command)) {
@@ -78,10 +103,12 @@ export function parse(args: string[]): { command: Command; experiment: string; o
   if (stray) throw misuse(`${command} does not take --${stray}`);
   if (options.json && options.csv) throw misuse("choose one of --json and --csv");
   const wanted = COMMANDS[command].includes("data") ? 1 : 0;
+  if (command === "verify" && operands.length === 0) throw misuse("verify needs links, or a file of them");
   if (operands.length < wanted)
     throw misuse(`${command} needs an experiment: a JSON file, a link or a lesson`);
-  if (operands.length > wanted) throw misuse(`${command} did not expect "${operands[wanted]}"`);
-  return { command, experiment: operands[0], options };
+  if (command !== "verify" && operands.length > wanted)
+    throw misuse(`${command} did not expect "${operands[wanted]}"`);
+  return { command, operands, options };
 }
 
 export function wholeNumber(
@@ -93,4 +120,14 @@ export function wholeNumber(
   if (text === undefined) return undefined;
   if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
   throw new Refusal(`--${name} is "${text}"; it must be a whole number from ${min} to ${max}`);
+}
+
+const PIXELS_IN: Record<string, number> = { px: 1, in: 96, cm: 96 / 2.54, mm: 96 / 25.4, pt: 96 / 72 };
+
+/** In CSS pixels. */
+export function length(name: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  const [, number, unit = "px"] = /^(\d+(?:\.\d+)?) ?(px|in|cm|mm|pt)?$/.exec(text) ?? [];
+  if (number) return Math.round(100 * Number(number) * PIXELS_IN[unit]) / 100;
+  throw new Refusal(`--${name} is "${text}"; it must be a length in px, in, cm, mm or pt, such as 8.5cm`);
 }

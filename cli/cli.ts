@@ -1,14 +1,17 @@
 #!/usr/bin/env node
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { type Command, type Options, parse, USAGE, wholeNumber } from "./arguments.ts";
 import { packaged } from "./core.ts";
-import { isSameFile } from "./files.ts";
-import { cannot, isRefusal, Refusal, WriteFailure } from "./refusal.ts";
+import { embed } from "./embed.ts";
+import { output } from "./output.ts";
+import { plot } from "./plot.ts";
+import { cannot, isRefusal, WriteFailure } from "./refusal.ts";
 import { serve } from "./serve.ts";
 import { linkTo, pageOf } from "./share.ts";
 import { complete, lessons, load, type Source } from "./source.ts";
 import { tell, write } from "./terminal.ts";
 import { train } from "./train.ts";
+import { verify } from "./verify.ts";
 
 function opened(experiment: string, options: Options): Source {
   const source = load(experiment, options.data, options["test-data"]);
@@ -16,11 +19,15 @@ function opened(experiment: string, options: Options): Source {
   return source;
 }
 
-const COMMANDS: Record<Command, (experiment: string, options: Options) => unknown> = {
+const COMMANDS: Record<Command, (operands: string[], options: Options) => unknown> = {
   help: () => write(USAGE),
   version: () => write(`${JSON.parse(readFileSync(packaged("package.json"), "utf8")).version}\n`),
-  run: (experiment, options) => train(complete(opened(experiment, options)), false, options),
-  analyse: (experiment, options) => train(complete(opened(experiment, options)), true, options),
+  run: ([experiment], options) => train(complete(opened(experiment, options)), false, options),
+  analyse: ([experiment], options) => train(complete(opened(experiment, options)), true, options),
+
+  plot: ([experiment], options) => plot(complete(opened(experiment, options)), options),
+  embed: ([experiment], options) => embed(complete(opened(experiment, options)), options),
+  verify,
 
   async serve(_, options) {
     const address = await serve(packaged("dist/"), wholeNumber("port", options.port, 0, 65535)).catch(
@@ -32,7 +39,7 @@ const COMMANDS: Record<Command, (experiment: string, options: Options) => unknow
     write(`${address}\n`);
   },
 
-  async link(experiment, options) {
+  async link([experiment], options) {
     const { url, byHash } = linkTo(opened(experiment, options), options.base, tell);
     if (byHash) tell("The data is too large for a link, which names it by its hash. Send the file with it.");
     if (url.length > 2000)
@@ -40,19 +47,9 @@ const COMMANDS: Record<Command, (experiment: string, options: Options) => unknow
     write(`${url}\n`);
   },
 
-  async html(experiment, options) {
-    const { out } = options;
+  async html([experiment], options) {
     const source = complete(opened(experiment, options));
-    if (out !== undefined && source.paths.some((path) => isSameFile(path, out))) {
-      throw new Refusal(`--out is ${out}, which the experiment is read from; choose another name`);
-    }
-    const page = await pageOf(source, tell);
-    if (out === undefined) return write(page);
-    try {
-      writeFileSync(out, page);
-    } catch (error) {
-      throw new WriteFailure(out, error);
-    }
+    await output(source, options.out, () => pageOf(source, tell));
   },
 
   lessons() {
@@ -66,8 +63,8 @@ const COMMANDS: Record<Command, (experiment: string, options: Options) => unknow
 };
 
 try {
-  const { command, experiment, options } = parse(process.argv.slice(2));
-  await COMMANDS[command](experiment, options);
+  const { command, operands, options } = parse(process.argv.slice(2));
+  await COMMANDS[command](operands, options);
 } catch (error) {
   const refused = isRefusal(error);
   tell(

@@ -5,22 +5,25 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join, parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { gzipAsync } from "@gfx/zopfli";
+import { xz } from "@napi-rs/lzma";
 import { build } from "vite";
+import { buildGuide } from "./build-guide.mjs";
 import { readLessons } from "./lessons.mjs";
 import { root } from "./shell.mjs";
 
 const DIST = join(root, "dist");
 const NOTICE =
-  "/*! cd-playground (MIT). Includes Lit (BSD-3-Clause, Google LLC), idb-keyval (Apache-2.0, Jake Archibald) and qrcode-generator (MIT, Kazuhiko Arase). */";
+  "/*! cd-playground (MIT). Includes Lit (BSD-3-Clause, Google LLC), idb-keyval (Apache-2.0, Jake Archibald), qrcode-generator (MIT, Kazuhiko Arase) and xz-decompress (MIT, Tim Perry and Steven Sanderson). */";
+const TEXT_NOTICE =
+  "/*! cd-playground (MIT). Includes marked (MIT, MarkedJS and Christopher Jeffrey), KaTeX (MIT, Khan Academy and others) and DOMPurify (Apache-2.0, Cure53). */";
 
 /**
- * A script that hands these gzipped bytes to the page.
+ * A script that hands these compressed bytes to the page.
  * @param {string} name
- * @param {Uint8Array} gzipped
+ * @param {Uint8Array} packed
  */
-const carrier = (name, gzipped) =>
-  `(self.cdPlaygroundData ??= {})["${name}"] = "${Buffer.from(gzipped).toString("base64")}";\n`;
+const carrier = (name, packed) =>
+  `(self.cdPlaygroundData ??= {})["${name}"] = "${Buffer.from(packed).toString("base64")}";\n`;
 
 /**
  * One minified script, in which `virtual:assets` exports the given values.
@@ -50,7 +53,7 @@ async function bundle(entry, assets = {}) {
     configFile: false,
     logLevel: "warn",
     plugins: [plugin],
-    build: { write: false, target: "es2022", lib: { entry, formats: ["iife"], name: "unused" } },
+    build: { write: false, target: "es2022", lib: { entry, formats: ["iife"], name: "exported" } },
   });
   const [result] = [results].flat();
   if (!result || !("output" in result)) throw new Error(`Vite made nothing of ${entry}.`);
@@ -61,10 +64,8 @@ async function bundle(entry, assets = {}) {
 async function moduleScript() {
   const bytes = readFileSync(join(root, "build", "wasm", "cd_playground_bg.wasm"));
   const name = `module-${createHash("sha256").update(bytes).digest("hex").slice(0, 10)}`;
-  // Zopfli is a twentieth smaller than zlib, but slow. Only a quick build keeps its functions' names.
-  const isQuick = WebAssembly.Module.customSections(new WebAssembly.Module(bytes), "name").length > 0;
-  const gzipped = isQuick ? gzipSync(bytes) : await gzipAsync(bytes, { numiterations: 2 });
-  return { name, script: carrier(name, gzipped) };
+  // xz is a fifth smaller than gzip on this module, which repays its decoder many times.
+  return { name, script: carrier(name, await xz.compress(bytes)) };
 }
 
 /**
@@ -79,8 +80,14 @@ async function pageScript(moduleName, lessons) {
   return `(function cdPlaygroundScript() {\n${NOTICE}\n${code}\n})();\n`;
 }
 
+/** A function, so that the page can read its text too. */
+async function textScript() {
+  const code = await bundle("www/text/main.ts");
+  return `self.cdPlaygroundText = function () {\n${TEXT_NOTICE}\n${code}\nreturn exported;\n};\n`;
+}
+
 export async function buildPage() {
-  const lessons = readLessons();
+  const lessons = await readLessons();
   const module = await moduleScript();
   const script = await pageScript(module.name, lessons);
 
@@ -90,7 +97,11 @@ export async function buildPage() {
   writeFileSync(join(DIST, "page.js"), script);
   writeFileSync(join(DIST, `${module.name}.js`), module.script);
   writeFileSync(join(DIST, "cd-playground.js"), module.script + script);
-  writeFileSync(join(DIST, "lessons.json"), JSON.stringify(lessons.map(({ html, ...lesson }) => lesson)));
+  writeFileSync(
+    join(DIST, "lessons.json"),
+    JSON.stringify(lessons.map(({ name, file }) => ({ name, ...file }))),
+  );
+  writeFileSync(join(DIST, "data", "lesson-text.js"), await textScript());
   for (const file of readdirSync(join(root, "www", "data")).filter((name) => /\.(bits|csv)$/.test(name))) {
     const name = parse(file).name;
     const gzipped = gzipSync(readFileSync(join(root, "www", "data", file)), { level: 9 });
@@ -101,6 +112,7 @@ export async function buildPage() {
   writeFileSync(join(DIST, "embed.html"), page.replace('mode="page"', 'mode="frame"'));
   cpSync(join(root, "www", "data", "README.md"), join(DIST, "data", "README.md"));
   cpSync(join(root, "examples", "course"), join(DIST, "examples", "course"), { recursive: true });
+  buildGuide(DIST, lessons);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildPage();

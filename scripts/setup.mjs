@@ -135,3 +135,18 @@ export function pythonWith(name, packages) {
 export function scientificPython() {
   return pythonWith("scikit-learn", ["scikit-learn==1.9.1"]);
 }
+
+/**
+ * The words that start a program: the one on PATH, or else conda-forge's, which is installed in the cache.
+ * @param {string} name
+ */
+export function commandFor(name) {
+  if (which(name)) return [name];
+  if (!which("micromamba")) throw new Failure(`This needs ${name} on PATH, or micromamba to install it.`);
+  const folder = join(cache, `conda-${name}`);
+  once(join(folder, ".installed"), name, () => {
+    say(`Installing ${name} from conda-forge in ${folder}`);
+    run("micromamba", ["create", "-y", "-q", "-p", folder, "-c", "conda-forge", name]);
+  });
+  return ["micromamba", "run", "-p", folder, name];
+}

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { browserRemedy, CHROMIUM_FLAGS, findBrowser } from "./browsers.mjs";
 import { buildAll } from "./build-all.mjs";
-import { installRustLinters, pythonWith, setUp, WASM_TARGET } from "./setup.mjs";
+import { commandFor, installRustLinters, pythonWith, setUp, WASM_TARGET } from "./setup.mjs";
 import { Failure, main, root, run, runInstalled, say } from "./shell.mjs";
 
 const quick = process.argv.includes("--quick");
@@ -116,7 +116,19 @@ const STEPS = {
     // Each file trains on every core already.
     nodeTests("tests/browser", ["--test-concurrency=1"]);
   },
+  workflows() {
+    const [program, ...args] = commandFor("actionlint");
+    run(program, args);
+  },
+  async quarto() {
+    requireBrowser("chromium");
+    await built();
+    nodeTests("tests/quarto");
+  },
 };
+
+/** These need programs that most contributors lack, so they run only when they are named. */
+const ON_REQUEST = ["workflows", "quarto"];
 
 await main(async () => {
   const named = process.argv.slice(2).filter((argument) => argument !== "--quick");
@@ -126,7 +138,9 @@ await main(async () => {
   setUp();
 
   const report = [];
-  for (const name of named.length > 0 ? named : Object.keys(STEPS)) {
+  for (const name of named.length > 0
+    ? named
+    : Object.keys(STEPS).filter((name) => !ON_REQUEST.includes(name))) {
     say(`Checking: ${name}`);
     const start = Date.now();
     try {

@@ -1,24 +1,17 @@
 // One self-contained page. The command line calls this too, so it uses no DOM.
+import { escapeHtml } from "./text/escape.ts";
 
 export interface OfflinePage {
-  /** The text of cd-playground.js. */
-  script: string;
+  /** The text of cd-playground.js, after that of any other script that the page needs. */
+  scripts: string[];
   /** The experiment, as JSON. */
   experiment: string;
   view: object;
   title: string;
-  /** The bytes that the experiment needs, under the name by which it asks for them. */
-  data?: { name: string; bytes: Uint8Array };
+  /** The bytes that the experiment and its lesson need, under the names by which they ask for them. */
+  data: Map<string, Uint8Array>;
   /** The address of a hosted playground, for the links that the page makes. */
   home?: string;
-}
-
-export function escapeHtml(text: string): string {
-  return text
-    .replaceAll("&", "&amp;")
-    .replaceAll("<", "&lt;")
-    .replaceAll(">", "&gt;")
-    .replaceAll('"', "&quot;");
 }
 
 /** These sequences would end or corrupt an inline script. They occur only in strings and patterns. */
@@ -36,8 +29,13 @@ async function pack(bytes: Uint8Array): Promise<string> {
   return btoa(binary);
 }
 
+/** A script that hands these bytes to the page. */
+export async function dataScript(name: string, bytes: Uint8Array): Promise<string> {
+  return `Object.assign((self.cdPlaygroundData ??= {}), ${JSON.stringify({ [name]: await pack(bytes) })});`;
+}
+
 export async function offlinePage({
-  script,
+  scripts,
   experiment,
   view,
   title,
@@ -47,7 +45,7 @@ export async function offlinePage({
   const attributes = Object.entries({ mode: "page", experiment, view: JSON.stringify(view), home })
     .map(([name, value]) => (value ? ` ${name}="${escapeHtml(value)}"` : ""))
     .join("");
-  const carried = data && JSON.stringify({ [data.name]: await pack(data.bytes) });
+  const carriers = await Promise.all([...data].map(([name, bytes]) => dataScript(name, bytes)));
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -62,8 +60,7 @@ export async function offlinePage({
 <cd-playground${attributes}>
 <p>The playground is loading. It needs JavaScript, and Chrome 111, Firefox 114, Safari 16.4 or later.</p>
 </cd-playground>
-${carried ? inlineScript(`self.cdPlaygroundData = ${carried};`) : ""}
-${inlineScript(script)}
+${[...carriers, ...scripts].map(inlineScript).join("\n")}
 </body>
 </html>
 `;

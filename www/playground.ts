@@ -2,15 +2,18 @@ import { html, LitElement, type PropertyValues, unsafeCSS } from "lit";
 import { siteAddress } from "./engine/assets.ts";
 import { readView, type View } from "./engine/core.ts";
 import { AddressBar } from "./state/address.ts";
-import { FIRST_LESSON, findLesson } from "./state/lessons.ts";
+import { FIRST_LESSON } from "./state/lessons.ts";
 import { type Snapshot, Store } from "./state/store.ts";
 import base from "./styles/base.css?inline";
 import controls from "./styles/controls.css?inline";
 import dialogs from "./styles/dialogs.css?inline";
 import embed from "./styles/embed.css?inline";
+import lesson from "./styles/lesson.css?inline";
 import page from "./styles/page.css?inline";
 import panels from "./styles/panels.css?inline";
+import print from "./styles/print.css?inline";
 import settings from "./styles/settings.css?inline";
+import writer from "./styles/writer.css?inline";
 import { keepUsedKeys, passPageKeys } from "./ui/keys.ts";
 import "./layouts/embed.ts";
 import "./layouts/page.ts";
@@ -18,7 +21,7 @@ import "./layouts/page.ts";
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 
-type ViewAttribute = "view" | "panels" | "controls";
+type ViewAttribute = "view" | "panels" | "controls" | "text";
 
 export interface PlaygroundEvents {
   "cd-progress": CustomEvent<{ update: number; updates: number }>;
@@ -35,12 +38,16 @@ declare global {
 
 /** The `<cd-playground>` element. docs/embedding.md describes its attributes, methods and events. */
 export class Playground extends LitElement {
-  static override styles = unsafeCSS([base, controls, panels, settings, page, embed, dialogs].join(""));
+  static override styles = unsafeCSS(
+    [base, controls, panels, settings, page, lesson, embed, dialogs, writer, print].join(""),
+  );
   static override properties = {
     experiment: { noAccessor: true },
     view: { noAccessor: true },
     panels: {},
     controls: {},
+    text: { type: Boolean },
+    poster: {},
     mode: { reflect: true },
     theme: {},
     home: {},
@@ -52,10 +59,14 @@ export class Playground extends LitElement {
   declare panels?: string;
   /** Paths of the settings that a reader may change, apart by spaces or commas. */
   declare controls?: string;
+  /** Whether an embed shows its lesson's text. */
+  declare text?: boolean;
+  /** The address of a finished figure, shown until the embed is started. A child with `slot="poster"` also serves. */
+  declare poster?: string;
   /** "page" owns the window and its address; "frame" is an embed that fills it. */
   declare mode?: "page" | "frame";
   declare theme?: "light" | "dark";
-  /** The address of the full playground. */
+  /** The address of the full playground, or "none". */
   declare home?: string;
   /** A multiple of the usual pace; `Infinity` for as fast as possible. */
   declare speed?: number;
@@ -192,7 +203,8 @@ export class Playground extends LitElement {
   }
 
   protected override willUpdate(changed: PropertyValues): void {
-    for (const name of ["panels", "controls"] as const) if (changed.has(name)) this.#changed.add(name);
+    for (const name of ["panels", "controls", "text"] as const)
+      if (changed.has(name)) this.#changed.add(name);
     const store = this.#store;
     if (!store) return;
     if (changed.has("speed")) store.speed = this.speed && this.speed > 0 ? this.speed : 1;
@@ -210,12 +222,24 @@ export class Playground extends LitElement {
 
   protected override render(): unknown {
     const dark = this.theme ? this.theme === "dark" : prefersDark.matches;
-    const context = this.#store && { store: this.#store, dark, home: this.#home };
+    const hasSite = this.home !== "none" && Boolean(siteAddress || this.home);
+    const context = this.#store && {
+      store: this.#store,
+      dark,
+      home: this.#home,
+      hasSite,
+      poster: this.#poster,
+    };
     const shade = dark ? "root dark" : "root";
     if (!context) return undefined;
     return this.mode === "page"
       ? html`<cd-page class=${shade} .context=${context}></cd-page>`
       : html`<cd-embed class=${shade} .context=${context}></cd-embed>`;
+  }
+
+  get #poster(): unknown {
+    if (this.poster) return html`<img src=${this.poster} alt="The finished figure">`;
+    return this.querySelector(":scope > [slot=poster]") ? html`<slot name="poster"></slot>` : undefined;
   }
 
   get #home(): string {
@@ -236,13 +260,15 @@ export class Playground extends LitElement {
       autoplay: () => (this.autoplay || this.mode === "page") && !prefersStill.matches,
       // An offline page has a home too, but must fetch nothing from it.
       dataHome: () =>
-        this.mode === "page" ? undefined : this.home && new URL(this.home, document.baseURI).href,
+        this.mode === "page" || this.home === "none"
+          ? undefined
+          : this.home && new URL(this.home, document.baseURI).href,
       leaving: () => address?.flush(),
       moved: (step) => {
         if (this.mode !== "page") return;
         if (step) address?.push(step);
         else address?.update();
-        const title = store.study?.opened.title || findLesson(store.view.lesson)?.title;
+        const title = store.study?.opened.title || store.lesson?.file.title;
         document.title = title ? `${title} · CD Playground` : "CD Playground";
       },
     });
@@ -269,7 +295,10 @@ export class Playground extends LitElement {
     const [panels, controls] = [this.panels, this.controls].map((list) =>
       list?.split(/[\s,]+/).filter(Boolean),
     );
-    const view = { ...read(this.#view.trim() || "{}"), ...read(JSON.stringify({ panels, controls })) };
+    const view = {
+      ...read(this.#view.trim() || "{}"),
+      ...read(JSON.stringify({ panels, controls, text: this.text || undefined })),
+    };
     this.#overridden = Object.keys(view);
     return view;
   }

@@ -2,9 +2,12 @@
 
 mod arrival;
 mod check;
+mod difference;
 mod edit;
 mod form;
+mod goal;
 mod label;
+mod lesson;
 mod link;
 mod need;
 mod packed;
@@ -18,6 +21,8 @@ mod wording;
 pub use arrival::{is_experiment, warnings};
 pub use edit::Edit;
 pub use form::{Addition, Control, Input, NamedChoice, Section, Slider};
+pub use goal::Goal;
+pub use lesson::Lesson;
 pub use need::{Need, NeedKind};
 pub(crate) use sweep::path_of_targets;
 pub use types::typescript;
@@ -47,7 +52,7 @@ pub struct Document {
 }
 
 impl Document {
-    /// Reads JSON, a link, or a link's fragment.
+    /// Reads JSON, a link, or a link's fragment. A lesson's file gives its first experiment.
     pub fn open(text: &str) -> Result<(Self, View), Refusal> {
         if !packed::fits(text.as_bytes()) {
             refuse!(
@@ -66,6 +71,7 @@ impl Document {
             return Ok((Self::checked(settings, Reading::Text)?, view));
         }
         match serde_json::from_str(text) {
+            Ok(lesson) if Lesson::is_meant(&lesson) => Lesson::from_json(lesson)?.open(0),
             Ok(settings) => Ok((Self::from_json(settings)?, View::default())),
             Err(error) => refuse!("the experiment is not valid JSON: {error}"),
         }
@@ -112,9 +118,18 @@ impl Document {
 
     /// Of the settings, without the words that change no result.
     pub fn hash(&self) -> Fingerprint {
+        Fingerprint::default().text(&self.without_words().to_string())
+    }
+
+    fn without_words(&self) -> Value {
         let mut settings = self.given.clone();
         remove_cosmetic(&mut settings, EXPERIMENT);
-        Fingerprint::default().text(&settings.to_string())
+        settings
+    }
+
+    /// The paths of the settings in which `other` differs, apart from words that change no result.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        difference::paths(&self.without_words(), &other.without_words())
     }
 
     /// Its settings as typed values, without those that a sweep puts in. It never fails.

@@ -8,15 +8,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-const KEYS: &str = "lesson, panels, controls, at, variant, repeat, run, fingerprint";
+const KEYS: &str = "lesson, text, panels, controls, at, variant, repeat, run, fingerprint";
 
 /// All that is on show. `variant`, `repeat` and `run` count from 0, as results do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct View {
-    /// The lesson whose text goes with the experiment.
+    /// The lesson whose text goes with the experiment: a built-in one's name, or a whole one, packed.
     #[cfg_attr(feature = "web", tsify(optional))]
     pub lesson: Option<String>,
+    /// Whether an embed shows that text.
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub text: Option<bool>,
     #[cfg_attr(feature = "web", tsify(optional))]
     pub panels: Option<Vec<String>>,
     /// The controls that a reader may change.
@@ -76,6 +79,7 @@ impl View {
         let index = |index: Option<usize>| index.map(|index| index.to_string());
         let fixed = [
             ("lesson", self.lesson.clone()),
+            ("text", self.text.map(|text| text.to_string())),
             ("panels", self.panels.as_ref().map(|panels| panels.join(","))),
             ("controls", self.controls.as_ref().map(|controls| controls.join(","))),
             ("at", self.at.map(|at| at.to_string())),
@@ -99,6 +103,10 @@ impl View {
         let index = || whole("from 0").map(|index| Some(index as usize));
         match key {
             "lesson" => self.lesson = Some(value),
+            "text" => match value.parse() {
+                Ok(text) => self.text = Some(text),
+                Err(_) => refuse!("view.text is {}; it must be true or false", clipped(&value)),
+            },
             "panels" => self.panels = Some(list().map(String::from).collect()),
             "controls" => {
                 self.controls = Some(list().map(|path| path::canonical(&path.replace('-', "_"))).collect())

@@ -7,6 +7,7 @@ mod editor;
 mod fit;
 mod memory;
 mod operation;
+mod recording;
 mod runs;
 mod subject;
 mod sweeps;
@@ -14,3 +15,4 @@ mod trial;
 mod typing;
 
 pub use editor::{Editor, Revision};
+pub use recording::Recording;

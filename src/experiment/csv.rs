@@ -1,8 +1,9 @@
-//! Traces as CSV.
+//! Traces, and their summary, as CSV.
 
 use super::{Results, Status};
+use crate::math::summary::{mean, variance};
 use crate::text::{exact, plain};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::io::Write;
 
 impl Results {
@@ -17,14 +18,7 @@ impl Results {
     /// The same, row by row. After an interruption, a last column gives each run's status.
     pub fn write_csv(&self, into: impl Write) -> Result<(), csv::Error> {
         let traces = || self.cells().flat_map(|(variant, run)| self.traces(variant, run));
-        let mut measures: Vec<String> = Vec::new();
-        for point in traces().flat_map(|trace| &trace.points) {
-            for (key, value) in json!(point).as_object().into_iter().flatten() {
-                if value.is_number() && !measures.contains(key) {
-                    measures.push(key.clone());
-                }
-            }
-        }
+        let measures = self.measures();
         let is_interrupted = traces().any(|trace| trace.status == Status::Interrupted);
         let mut writer = csv::Writer::from_writer(into);
         let swept = self.lab().variants()[0].spec().swept.iter().map(|(path, _)| path.clone());
@@ -47,10 +41,58 @@ impl Results {
         }
         Ok(writer.flush()?)
     }
+
+    /// A row for each run, with the mean and standard deviation over repeats of each measure's last value.
+    pub fn summary_csv(&self) -> Result<String, csv::Error> {
+        let measures = self.measures();
+        let swept = self.lab().variants()[0].spec().swept.iter().map(|(path, _)| json!(path));
+        let columns = measures.iter().flat_map(|key| [json!(key), json!(format!("{key}_sd"))]);
+        let about = ["run", "label", "repeats", "diverged"].map(Value::from);
+        let mut rows = vec![Vec::from_iter(swept.chain(about).chain(columns))];
+        for (variant, run) in self.cells() {
+            let (spec, traces) = (self.lab().variants()[variant].spec(), self.traces(variant, run));
+            let diverged = traces.iter().filter(|trace| trace.status == Status::Diverged).count();
+            let lasts = Vec::from_iter(traces.iter().map(|trace| json!(trace.points.last())));
+            let statistics = |key: &String| {
+                let values: Vec<f64> = lasts.iter().filter_map(|point| point[key].as_f64()).collect();
+                let sd = (values.len() > 1).then(|| variance(&values).sqrt());
+                [json!((!values.is_empty()).then(|| mean(&values))), json!(sd)]
+            };
+            let about = [json!(run), json!(spec.runs[run].label), json!(traces.len()), json!(diverged)];
+            let swept = spec.swept.iter().map(|(_, value)| value.clone());
+            rows.push(swept.chain(about).chain(measures.iter().flat_map(statistics)).collect());
+        }
+        csv_of(&rows)
+    }
+
+    /// The keys of the numbers that have been measured, in the order of a trace.
+    pub fn measures(&self) -> Vec<String> {
+        let mut keys: Vec<String> = Vec::new();
+        for point in
+            self.cells().flat_map(|(variant, run)| self.traces(variant, run)).flat_map(|trace| &trace.points)
+        {
+            for (key, value) in json!(point).as_object().into_iter().flatten() {
+                if value.is_number() && !keys.contains(key) {
+                    keys.push(key.clone());
+                }
+            }
+        }
+        keys
+    }
 }
 
 /// A terminal would obey a control character, and a spreadsheet would run a cell that starts like a formula.
 fn as_text(label: &str) -> String {
     let label = label.replace(char::is_control, " ");
     if label.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{label}") } else { label }
+}
+
+/// Any table of text, numbers and flags.
+pub fn csv_of(rows: &[Vec<Value>]) -> Result<String, csv::Error> {
+    let cell = |value: &Value| value.as_str().map_or_else(|| plain(value), as_text);
+    let mut bytes = Vec::new();
+    let mut writer = csv::Writer::from_writer(&mut bytes);
+    rows.iter().try_for_each(|row| writer.write_record(row.iter().map(cell)))?;
+    drop(writer);
+    Ok(String::from_utf8_lossy(&bytes).into())
 }

@@ -5,6 +5,7 @@ mod csv;
 mod diagnosis;
 mod history;
 mod lab;
+mod marking;
 mod memory;
 mod outcome;
 mod plan;
@@ -28,6 +29,7 @@ pub use crate::math::{Fingerprint, Job};
 #[doc(inline)]
 pub use crate::measure::trace::{Measures, TracePoint};
 pub use lab::Lab;
+pub use marking::Verdict;
 pub use outcome::{Outcome, ParameterArray, Parameters};
 pub use progress::{Progress, Status};
 pub use results::{Results, Trace};
@@ -42,6 +44,7 @@ pub use {
     crate::document,
     crate::measure::trace::{SCORES, Score},
     any_problem::AnyProblem,
+    csv::csv_of,
     history::History,
     problem::Problem,
     results::troubles,

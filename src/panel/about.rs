@@ -6,7 +6,7 @@ use crate::catalogue::RunSpec;
 use crate::data::{RowSet, Rows};
 use crate::document::Wording;
 use crate::experiment::Lab;
-use crate::plot::Figure;
+use crate::plot::{Figure, Style};
 use crate::text::{counted, grouped};
 use serde::Serialize;
 
@@ -17,6 +17,8 @@ pub struct About {
     pub runs: Vec<String>,
     /// Their labels in each setting of the sweep.
     pub names: Vec<Vec<String>>,
+    /// How each is drawn there.
+    pub styles: Vec<Vec<Style>>,
     pub repeats: u32,
     /// A name for each combination of the sweep; one empty name without a sweep.
     pub variants: Vec<String>,
@@ -53,6 +55,7 @@ impl About {
         Self {
             runs: labels(&spec.runs),
             names: lab.variants().iter().map(|variant| labels(&variant.spec().runs)).collect(),
+            styles: lab.variants().iter().map(|variant| Style::of(&variant.spec().runs)).collect(),
             repeats: spec.repeats,
             variants: lab
                 .variants()

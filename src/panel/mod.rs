@@ -10,6 +10,7 @@ mod faults;
 mod framework;
 mod inspection;
 mod offer;
+mod picture;
 mod rbm;
 mod traces;
 
@@ -18,3 +19,4 @@ pub use faults::{IDS, faults, unknown_names};
 pub use framework::{Panel, Query, Scope, overlay};
 pub use inspection::Inspection;
 pub use offer::{ask_data, ask_run, ask_traces, panels};
+pub use picture::{Format, Picture, chosen_panel, picture};

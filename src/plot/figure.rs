@@ -1,5 +1,6 @@
 //! A figure is a value: the screen and the export draw the same one.
 
+use super::Style;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,7 +82,7 @@ pub struct Chart {
 pub struct Axis {
     pub label: String,
     pub logarithmic: bool,
-    /// Fitted to the layers when absent. PredictionScore outside it are clipped.
+    /// Fitted to the layers when absent. Points outside it are clipped.
     pub range: Option<(f64, f64)>,
     /// Named positions that replace the numeric ticks.
     pub ticks: Vec<(f64, String)>,
@@ -107,9 +108,9 @@ pub struct Layer {
 #[serde(rename_all = "kebab-case")]
 pub enum Ink {
     /// A run's own colour and dashes.
-    Run(usize),
+    Run(Style),
     /// A run's colour without its dashes, for short strokes.
-    RunSolid(usize),
+    RunSolid(Style),
     /// One of several quantities in a figure that is not about runs.
     Series(usize),
     /// The data or the exact answer: the text's colour.

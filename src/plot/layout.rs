@@ -2,9 +2,14 @@
 
 use super::frame::Frame;
 use super::scene::{Align, Paper, Scene};
-use super::{Body, Figure, marks, text, tiles};
+use super::{Body, Figure, Theme, marks, text, tiles};
 
 const MARGIN: f64 = 16.0;
+/// A document that takes in a figure has margins of its own.
+const TIGHT_MARGIN: f64 = 6.0;
+const MIN_COLUMN: f64 = 200.0;
+/// Images come out at 288 dots an inch.
+const PRINT_RATIO: f64 = 3.0;
 
 pub fn bare(body: &Body, paper: Paper) -> Scene {
     let mut scene = Scene::new(paper);
@@ -63,19 +68,38 @@ fn titled(figure: &Figure, paper: Paper) -> Scene {
 
 /// Figures with their titles and captions, each on its own `paper`, up to `columns` abreast.
 pub fn sheet(figures: &[Figure], columns: usize, paper: Paper) -> Scene {
+    arranged(figures, columns, paper, MARGIN)
+}
+
+/// A sheet of this width and, if one is given, height. Images and tables may leave it shorter, or need it taller.
+pub fn fitted(figures: &[Figure], width: f64, height: Option<f64>, theme: Theme) -> Scene {
+    let most = ((width / MIN_COLUMN) as usize).max(1);
+    let rows = figures.len().div_ceil(most).max(1);
+    let columns = figures.len().div_ceil(rows).max(1);
+    let own_width = (width - TIGHT_MARGIN) / columns as f64 - TIGHT_MARGIN;
+    let with = |own_height: f64| {
+        arranged(figures, columns, Paper::new(own_width, own_height, PRINT_RATIO, theme), TIGHT_MARGIN)
+    };
+    let Some(height) = height else { return with((0.56 * own_width).max(170.0)) };
+    // Titles and captions take the same room whatever the figures' height, so one correction is enough.
+    let guess = height / rows as f64;
+    with((guess - (with(guess).paper.height - height).max(0.0) / rows as f64).floor())
+}
+
+fn arranged(figures: &[Figure], columns: usize, paper: Paper, margin: f64) -> Scene {
     let columns = columns.min(figures.len()).max(1);
     let mut sheet = Scene::new(paper);
-    let mut top = MARGIN;
+    let mut top = margin;
     for row in figures.chunks(columns) {
         let mut height = 0f64;
         for (column, figure) in row.iter().enumerate() {
             let scene = titled(figure, paper);
             height = height.max(scene.paper.height);
-            sheet.place(scene, (MARGIN + column as f64 * (paper.width + MARGIN), top));
+            sheet.place(scene, (margin + column as f64 * (paper.width + margin), top));
         }
-        top += height + MARGIN;
+        top += height + margin;
     }
-    sheet.paper.width = MARGIN + columns as f64 * (paper.width + MARGIN);
+    sheet.paper.width = margin + columns as f64 * (paper.width + margin);
     sheet.paper.height = top;
     sheet
 }

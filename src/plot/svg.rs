@@ -1,7 +1,7 @@
 //! Figures as an SVG document.
 
 use super::paint::{UNITS, paint};
-use super::scene::{Image, Paper};
+use super::scene::{Image, Paper, Scene};
 use super::{Figure, layout, text, theme};
 use base64::prelude::*;
 use flate2::{Compression, Crc, write::ZlibEncoder};
@@ -14,10 +14,15 @@ const FONT_SCALE: f64 = 1.24;
 /// The figures with their titles, legends and captions, each on its own `paper`, up to `columns` abreast.
 pub fn svg(figures: &[Figure], columns: usize, paper: Paper) -> io::Result<String> {
     let scene = layout::sheet(figures, columns, paper);
-    let Paper { width, height, .. } = scene.paper;
-    let (across, down) = ((width * UNITS) as u32, (height * UNITS) as u32);
+    document(&scene, figures, (scene.paper.width, scene.paper.height))
+}
+
+/// A scene of these figures, centred in a picture of this size, and shrunk if it must be.
+pub fn document(scene: &Scene, figures: &[Figure], (width, height): (f64, f64)) -> io::Result<String> {
+    let paper = scene.paper;
+    let (across, down) = ((paper.width * UNITS) as u32, (paper.height * UNITS) as u32);
     let mut shapes = String::new();
-    paint(&scene, &mut SVGBackend::with_string(&mut shapes, (across, down)), FONT_SCALE)
+    paint(scene, &mut SVGBackend::with_string(&mut shapes, (across, down)), FONT_SCALE)
         .map_err(io::Error::other)?;
 
     let joined = |part: fn(&Figure) -> &str| escape(&figures.iter().map(part).collect::<Vec<_>>().join("; "));

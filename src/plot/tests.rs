@@ -22,7 +22,13 @@ fn paper(width: f64, height: f64) -> Paper {
 }
 
 fn layer(label: &str, run: usize, mark: Mark) -> Layer {
-    Layer { label: label.into(), ink: Ink::Run(run), opacity: 1.0, size: 1.5, mark }
+    Layer {
+        label: label.into(),
+        ink: Ink::Run(super::Style::all().nth(run).unwrap()),
+        opacity: 1.0,
+        size: 1.5,
+        mark,
+    }
 }
 
 fn figure(title: &str, body: Body) -> Figure {
@@ -243,9 +249,9 @@ fn every_run_stands_out_from_the_paper_by_three_to_one() {
         0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
     };
     for theme in [Theme::Light, Theme::Dark] {
-        for run in 0..RUN_COLOURS {
+        for run in super::Style::all() {
             let ratio = luminance(theme.colour(Ink::Run(run))) / luminance(theme.paper());
-            assert!(ratio.max(1.0 / ratio) >= 3.0, "run {run} in {theme:?}");
+            assert!(ratio.max(1.0 / ratio) >= 3.0, "{run:?} in {theme:?}");
         }
     }
 }

@@ -11,7 +11,7 @@ pub enum Theme {
 }
 
 /// The hues of Okabe and Ito, then of Paul Tol's muted scheme, shaded to stand out from each paper.
-const RUNS: [(u32, u32); 12] = [
+const SERIES: [(u32, u32); 12] = [
     (0x0072b2, 0x4aa8ee),
     (0xd55e00, 0xff8440),
     (0x009468, 0x2cc79a),
@@ -26,13 +26,8 @@ const RUNS: [(u32, u32); 12] = [
     (0x566a7f, 0xa9b8c8),
 ];
 
-/// Five patterns, so that hues which some readers confuse differ in their dashes.
-const DASHES: [&[f64]; 5] = [&[], &[11.0, 2.5], &[5.0, 1.5], &[12.0, 2.0, 2.5, 2.0], &[2.5, 2.0]];
-
 /// Five stops of viridis.
 const SEQUENTIAL: [u32; 5] = [0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725];
-
-pub const RUN_COLOURS: usize = RUNS.len();
 
 fn rgb(code: u32) -> Colour {
     [(code >> 16) as u8, (code >> 8) as u8, code as u8]
@@ -48,7 +43,7 @@ pub fn mix(from: Colour, to: Colour, share: f64) -> Colour {
 
 pub fn dashes(ink: Ink) -> &'static [f64] {
     match ink {
-        Ink::Run(run) => DASHES[run % DASHES.len()],
+        Ink::Run(style) => style.dashes(),
         Ink::Reference => &[4.0, 4.0],
         _ => &[],
     }
@@ -76,9 +71,12 @@ impl Theme {
     }
 
     pub fn colour(self, ink: Ink) -> Colour {
-        let run = |index: usize| self.pick(RUNS[index % RUN_COLOURS].0, RUNS[index % RUN_COLOURS].1);
         match ink {
-            Ink::Run(index) | Ink::RunSolid(index) | Ink::Series(index) => run(index),
+            Ink::Run(style) | Ink::RunSolid(style) => {
+                let ([light, light_end, dark, dark_end], along) = style.ramp();
+                mix(self.pick(light, dark), self.pick(light_end, dark_end), along)
+            }
+            Ink::Series(index) => self.pick(SERIES[index % SERIES.len()].0, SERIES[index % SERIES.len()].1),
             Ink::Data => self.text(),
             Ink::Reference => self.pick(0x767c85, 0x8d939c),
             Ink::Faint => self.pick(0xc4c7cb, 0x4b5058),

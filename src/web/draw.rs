@@ -88,10 +88,11 @@ pub fn figure_area(
     to_js(&plot::area(&from_js::<Figure>(figure)?.body, paper(surface)?))
 }
 
-/// One swatch for each run that an experiment can have.
-#[wasm_bindgen(js_name = runSwatches, unchecked_return_type = "Swatch[]")]
-pub fn run_swatches(dark: bool) -> Result<JsValue, JsError> {
-    let swatch =
-        |ink| Swatch { colour: plot::css(theme(dark).colour(ink)), dashes: plot::dashes(ink).to_vec() };
-    to_js(&(0..plot::RUN_COLOURS).map(Ink::Run).map(swatch).collect::<Vec<_>>())
+#[wasm_bindgen(js_name = runSwatch, unchecked_return_type = "Swatch")]
+pub fn run_swatch(
+    #[wasm_bindgen(unchecked_param_type = "Style")] style: JsValue,
+    dark: bool,
+) -> Result<JsValue, JsError> {
+    let ink = Ink::Run(from_js(style)?);
+    to_js(&Swatch { colour: plot::css(theme(dark).colour(ink)), dashes: plot::dashes(ink).to_vec() })
 }

@@ -59,6 +59,18 @@ impl Lab {
         Ok(panel::faults(&self.0, &from_js(view)?))
     }
 
+    /// The panel that `Results.picture` would draw. It refuses what that would, before any training.
+    #[wasm_bindgen(js_name = chosenPanel, unchecked_return_type = "Panel")]
+    pub fn chosen_panel(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
+        id: Option<String>,
+        #[wasm_bindgen(unchecked_param_type = "Format")] format: JsValue,
+    ) -> Result<JsValue, JsError> {
+        from_js::<panel::Format>(format)?.check()?;
+        to_js(&panel::chosen_panel(&self.0, &from_js(view)?, id.as_deref())?)
+    }
+
     /// The data's own figure in a panel.
     pub fn ask(
         &self,
@@ -71,7 +83,7 @@ impl Lab {
 }
 
 #[wasm_bindgen]
-pub struct Results(experiment::Results);
+pub struct Results(pub(super) experiment::Results);
 
 #[wasm_bindgen]
 impl Results {
@@ -96,6 +108,32 @@ impl Results {
         variant: usize,
     ) -> Result<JsValue, JsError> {
         to_js(&panel::ask_traces(&self.0, variant, &from_js(query)?)?)
+    }
+
+    /// One panel as SVG. Unless its scope is `traces`, this trains the runs that it shows.
+    #[wasm_bindgen(unchecked_return_type = "Picture")]
+    pub fn picture(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
+        id: &str,
+        #[wasm_bindgen(unchecked_param_type = "Format")] format: JsValue,
+    ) -> Result<JsValue, JsError> {
+        to_js(&panel::picture(&self.0, &[], &from_js(view)?, Some(id), from_js(format)?)?)
+    }
+
+    /// The keys of what has been measured.
+    pub fn measures(&self) -> Vec<String> {
+        self.0.measures()
+    }
+
+    #[wasm_bindgen(js_name = summaryUntil)]
+    pub fn summary_until(&self, update: u32) -> String {
+        self.0.until(update).summary()
+    }
+
+    #[wasm_bindgen(js_name = summaryCsvUntil)]
+    pub fn summary_csv_until(&self, update: u32) -> Result<String, JsError> {
+        Ok(self.0.until(update).summary_csv()?)
     }
 
     /// Of all results, once every task has ended.

@@ -6,5 +6,6 @@ mod draw;
 mod edit;
 mod files;
 mod lab;
+mod lesson;
 mod output;
 mod run;

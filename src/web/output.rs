@@ -39,3 +39,9 @@ impl Sink {
 pub fn duration(seconds: f64) -> String {
     crate::text::duration(seconds)
 }
+
+/// A table, given as JSON rows, as CSV.
+#[wasm_bindgen(js_name = csvOf)]
+pub fn csv_of(rows: &str) -> Result<String, JsError> {
+    Ok(crate::experiment::csv_of(&serde_json::from_str::<Vec<_>>(rows)?)?)
+}

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { CHROMIUM_FLAGS, findBrowser } from "../../scripts/browsers.mjs";
 import { fragmentOf, serve } from "./site.mjs";
@@ -139,4 +140,14 @@ export async function openOffline(t, html) {
   t.after(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, "page.html"), html);
   return visit(t, pathToFileURL(join(folder, "page.html")).href, { offline: true });
+}
+
+export async function assertAccessible(page, what) {
+  if (!(await page.evaluate(() => "axe" in self))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => self.axe.run({ resultTypes: ["violations"] }));
+  const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(
+    grave.map(({ id, nodes }) => `${what}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
 }

@@ -1,21 +1,19 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import axe from "axe-core";
-import { button, experimentOf, idle, on, openExperiment, site, visit } from "./chromium.mjs";
+import {
+  assertAccessible,
+  button,
+  experimentOf,
+  idle,
+  on,
+  openExperiment,
+  site,
+  visit,
+} from "./chromium.mjs";
 import { core, SMALL } from "./site.mjs";
 
 const lessons = JSON.parse(readFileSync(new URL("../../dist/lessons.json", import.meta.url), "utf8"));
-
-async function assertAccessible(page, what) {
-  if (!(await page.evaluate(() => "axe" in self))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => self.axe.run({ resultTypes: ["violations"] }));
-  const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  assert.deepEqual(
-    grave.map(({ id, nodes }) => `${what}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-    [],
-  );
-}
 
 const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 

@@ -29,6 +29,8 @@ mod files_text;
 mod instruments;
 mod kernels;
 mod layout;
+#[cfg(not(target_arch = "wasm32"))]
+mod lesson_files;
 mod lessons;
 mod neural;
 mod panels;

@@ -177,7 +177,7 @@ fn the_film_strip_frames_cds_restarts_on_the_data() {
     let (cd, data) = (tiles(0), lab.data().training.binary().unwrap());
     assert_eq!((cd.frames.len(), tiles(1).frames.len()), (12, 0));
     for (tile, ink) in cd.frames {
-        assert_eq!(ink, Ink::RunSolid(0));
+        assert_eq!(ink, Ink::RunSolid(cd_playground::plot::Style::of(&lab.spec().runs)[0]));
         assert!(
             (0..data.rows())
                 .any(|row| (0..9).all(|pixel| data.get(row, pixel) == (cd.pixels[9 * tile + pixel] == 255)))

@@ -39,10 +39,10 @@ export class DialogPart extends ContextPart {
     }
   }
 
-  protected renderCopyable(label: string, text: string): unknown {
+  protected renderCopyable(label: string, text: string, action = "Copy"): unknown {
     return html`<div class="copyable">
       <textarea readonly rows="4" aria-label=${label} .value=${text} @focus=${(event: Event) => field(event).select()}></textarea>
-      <button class="primary" aria-live="polite" @click=${() => this.copy(text)}>${this.copied === text ? "Copied" : "Copy"}</button>
+      <button class="primary" aria-live="polite" @click=${() => this.copy(text)}>${this.copied === text ? "Copied" : action}</button>
     </div>`;
   }
 

@@ -1,29 +1,28 @@
 import { html, nothing, type PropertyValues } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { View } from "../engine/core.ts";
+import { isOwnLesson } from "../state/lesson-name.ts";
 import { titleOf } from "../ui/downloads.ts";
 import { define } from "../ui/element.ts";
-import { allControls } from "../ui/settings.ts";
+import { controlChoices, toggled } from "./choices.ts";
 import { checkbox, reachWarning } from "./dialog.ts";
 import { SharingPart } from "./sharing.ts";
 import { SNIPPETS } from "./snippets.ts";
 
 const HEIGHT = 450;
 
-function toggled(list: string[], item: string, on: boolean): string[] {
-  return on ? [...list, item] : list.filter((other) => other !== item);
-}
-
 class Embedder extends SharingPart {
   static override properties = {
     panels: { state: true },
     controls: { state: true },
+    withText: { state: true },
     format: { state: true },
     previews: { state: true },
     departed: { state: true },
   };
   declare panels: string[];
   declare controls: string[];
+  declare withText?: boolean;
   declare format: number;
   /** How often the preview has been made anew. */
   declare previews: number;
@@ -32,7 +31,15 @@ class Embedder extends SharingPart {
 
   private get view(): View {
     const controls = this.controls.length > 0 ? this.controls : undefined;
-    return { ...this.context.store.view, at: this.at, fingerprint: undefined, panels: this.panels, controls };
+    const { at, panels, withText } = this;
+    return {
+      ...this.context.store.view,
+      text: withText || undefined,
+      at,
+      fingerprint: undefined,
+      panels,
+      controls,
+    };
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -41,9 +48,10 @@ class Embedder extends SharingPart {
     if (!this.hasUpdated) {
       this.panels = store.panels.map((panel) => panel.id);
       this.controls = store.view.controls ?? [];
+      this.withText = store.view.text ?? isOwnLesson(store.view.lesson);
       this.format = this.previews = 0;
     }
-    if (["panels", "controls", "at"].some((name) => changed.has(name))) this.restorePreview();
+    if (["panels", "controls", "at", "withText"].some((name) => changed.has(name))) this.restorePreview();
   }
 
   private restorePreview(): void {
@@ -78,7 +86,7 @@ class Embedder extends SharingPart {
   protected override render(): unknown {
     const { store, home } = this.context;
     if (!store.study) return undefined;
-    const { about, sections, opened, links } = store.study;
+    const { about, opened, links } = store.study;
     const { view } = this;
     if (links.tooLong) return html`<div>${this.renderOmissions("snippet", view)}${this.renderError()}</div>`;
     const site = /^(https?|file):/.test(home) ? new URL(".", home).href : "";
@@ -88,17 +96,6 @@ class Embedder extends SharingPart {
       title: titleOf(store),
       height: HEIGHT,
     });
-    const controls = allControls(sections).filter(
-      ({ control }) => !["fixed", "text"].includes(control.input.type) && !control.unused,
-    );
-    const offer = (rare: boolean) =>
-      controls
-        .filter(({ control }) => control.rare === rare)
-        .map(({ control: { path }, label }) =>
-          checkbox(label, this.controls.includes(path), (on) => {
-            this.controls = toggled(this.controls, path, on);
-          }),
-        );
     return html`<div class="choices">
         <fieldset>
           <legend>Panels</legend>
@@ -112,8 +109,9 @@ class Embedder extends SharingPart {
         </fieldset>
         <fieldset>
           <legend>Students may change</legend>
-          ${offer(false)}
-          <details class="more"><summary>More</summary>${offer(true)}</details>
+          ${controlChoices(store.study, this.controls, (paths) => {
+            this.controls = paths;
+          })}
         </fieldset>
       </div>
       <div class="outcome">
@@ -127,6 +125,13 @@ class Embedder extends SharingPart {
           )}
         </div>
         ${this.renderUpdateChoice()}
+        ${
+          store.lesson || opened.note
+            ? checkbox("Show the text", Boolean(this.withText), (on) => {
+                this.withText = on;
+              })
+            : nothing
+        }
         ${this.renderCopyable("Snippet", snippet)} ${reachWarning(home)}
         ${this.renderOmissions("snippet", view)} ${this.renderError()}
       </div>`;

@@ -1,5 +1,13 @@
 import { html } from "lit";
-import { momentOf, saveExperiment, saveModel, savePage, savePanel, saveTraces } from "../ui/downloads.ts";
+import {
+  momentOf,
+  saveExperiment,
+  saveModel,
+  savePage,
+  savePanel,
+  saveSummary,
+  saveTraces,
+} from "../ui/downloads.ts";
 import { count, define } from "../ui/element.ts";
 import { swatch } from "../ui/icons.ts";
 import { DialogPart } from "./dialog.ts";
@@ -29,7 +37,7 @@ class Export extends DialogPart {
       <h3>Models</h3>
       ${store.runNames.map((label, run) =>
         row(
-          html`${swatch(run, dark)} ${label}`,
+          html`${swatch(store.runStyles[run], dark)} ${label}`,
           this.button(".npz", () => saveModel(store, run), `${label} as .npz`),
         ),
       )}
@@ -37,6 +45,11 @@ class Export extends DialogPart {
       ${row(
         `Traces of every run and repeat, up to update ${count(store.study.player.shown)}`,
         this.button("CSV", () => saveTraces(store), "Traces as CSV"),
+      )}
+      ${row(
+        "The summary table: where each run stands, over its repeats",
+        this.button("Text", () => saveSummary(store, "txt"), "Summary as text"),
+        this.button("CSV", () => saveSummary(store, "csv"), "Summary as CSV"),
       )}
       ${row(
         "Settings, for this page or the command line",
@@ -48,7 +61,7 @@ class Export extends DialogPart {
       )}
       <h3>Import</h3>
       ${row(
-        "An experiment (.json) or a model (.npz)",
+        "An experiment or a lesson (.json), or a model (.npz)",
         this.button("Choose a file…", () => chooseFile(bring, ".json,.npz")),
       )}
       ${this.renderError()}`;

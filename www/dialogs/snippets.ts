@@ -1,5 +1,5 @@
 // The text that puts an embed in each kind of course material.
-import { escapeHtml } from "../offline.ts";
+import { escapeHtml } from "../text/escape.ts";
 
 export interface Embedding {
   /** The folder of the hosted playground, ending in a slash. */

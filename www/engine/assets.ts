@@ -1,11 +1,19 @@
 // The WebAssembly module and the data sets. Both travel inside scripts, which no host or sandbox blocks.
 import { moduleName } from "virtual:assets";
+import { XzReadableStream } from "xz-decompress";
+import type { LessonFile, Prose } from "../text/lesson-file.ts";
 import { instantiate, type Opened } from "./core.ts";
 import { recall } from "./storage.ts";
 
 declare global {
-  /** The module and the data sets that have arrived, by name: gzipped, in base64. */
+  /** The module and the data sets that have arrived, by name, in base64. The module is in xz, and the rest in gzip. */
   var cdPlaygroundData: Record<string, string> | undefined;
+  /** Gives the exports of text/main.ts, once its script has arrived. */
+  var cdPlaygroundText: (() => Typesetter) | undefined;
+}
+
+export interface Typesetter {
+  render(lesson: LessonFile): Prose;
 }
 
 /** Empty when the script is inline. */
@@ -23,19 +31,21 @@ function carried(name: string): string | undefined {
   return new Map(Object.entries(globalThis.cdPlaygroundData ?? {})).get(name);
 }
 
+async function runScript({ href }: URL): Promise<void> {
+  const script = Object.assign(document.createElement("script"), { src: href });
+  await new Promise((resolve) => {
+    script.onload = script.onerror = resolve;
+    document.head.append(script);
+  });
+  script.remove();
+}
+
 /** Runs the script at `address`, unless what it carries under `name` is here already. */
 async function download(name: string, address: () => URL, what: string): Promise<Uint8Array<ArrayBuffer>> {
-  if (!carried(name)) {
-    const script = Object.assign(document.createElement("script"), { src: address().href });
-    await new Promise((resolve) => {
-      script.onload = script.onerror = resolve;
-      document.head.append(script);
-    });
-    script.remove();
-  }
+  if (!carried(name)) await runScript(address());
   const base64 = carried(name);
   if (!base64) throw new DownloadError(`${what} could not be loaded from ${address()}.`);
-  return unpack(base64);
+  return unpack(base64, name === moduleName);
 }
 
 /** The text of cd-playground.js: the module, and then this script. */
@@ -44,20 +54,19 @@ export function standaloneScript(): string {
   return `${module}\n(${cdPlaygroundScript})();`;
 }
 
-async function unpack(base64: string): Promise<Uint8Array<ArrayBuffer>> {
+async function unpack(base64: string, isXz: boolean): Promise<Uint8Array<ArrayBuffer>> {
   const binary = atob(base64);
   const packed = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) packed[index] = binary.charCodeAt(index);
   // Not through a Blob: WebKit cannot read one back in a sandboxed frame.
-  const source = new ReadableStream<BufferSource>({
+  const source = new ReadableStream<Uint8Array<ArrayBuffer>>({
     start(controller) {
       controller.enqueue(packed);
       controller.close();
     },
   });
-  return new Uint8Array(
-    await new Response(source.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
-  );
+  const stream = isXz ? new XzReadableStream(source) : source.pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
 const TOO_OLD =
@@ -68,12 +77,14 @@ const FORBIDDEN =
 
 async function compile(): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== "object" || typeof DecompressionStream !== "function") throw new Error(TOO_OLD);
-  const bytes = await download(moduleName, () => new URL(`${moduleName}.js`, siteAddress), "The engine");
   try {
+    // The decoder is WebAssembly too, so a policy may already stop this.
+    const bytes = await download(moduleName, () => new URL(`${moduleName}.js`, siteAddress), "The engine");
     const module = await WebAssembly.compile(bytes);
     await instantiate({ module_or_path: module });
     return module;
   } catch (cause) {
+    if (cause instanceof DownloadError) throw cause;
     if (/security.policy|CSP|unsafe-eval/i.test(String(cause))) throw new Error(FORBIDDEN, { cause });
     throw new Error(
       cause instanceof WebAssembly.CompileError ? TOO_OLD : `The engine could not start: ${cause}`,
@@ -100,9 +111,9 @@ export function keepFile(name: string, bytes: Uint8Array): void {
   ownFiles.set(name, bytes);
 }
 
-function dataAddress(name: string, home: string | undefined): URL {
+function dataAddress(name: string, home: string | undefined, what: string): URL {
   const site = siteAddress ?? home;
-  if (!site) throw new Error(`This file does not carry the data set "${name}". The full playground has it.`);
+  if (!site) throw new Error(`This file does not carry ${what}. The full playground has it.`);
   return new URL(`data/${encodeURIComponent(name)}.js`, site);
 }
 
@@ -118,9 +129,27 @@ export async function findData(
   }
   let bytes = bundled.get(name);
   if (!bytes) {
-    bytes = download(name, () => dataAddress(name, home), `The data set "${name}"`);
+    bytes = download(name, () => dataAddress(name, home, `the data set "${name}"`), `The data set "${name}"`);
     bundled.set(name, bytes);
     bytes.catch(() => bundled.delete(name));
   }
   return bytes;
+}
+
+let typesetter: Typesetter | undefined;
+
+/** Markdown, formulas and the sanitiser. Only a user's lesson needs them. */
+export async function loadTypesetter(home?: string): Promise<Typesetter> {
+  const address = () => dataAddress("lesson-text", home, "the script that sets a lesson's text");
+  if (!globalThis.cdPlaygroundText) await runScript(address());
+  typesetter ??= globalThis.cdPlaygroundText?.();
+  if (!typesetter)
+    throw new DownloadError(`The script that sets the text could not be loaded from ${address()}.`);
+  return typesetter;
+}
+
+/** The text of data/lesson-text.js. */
+export async function typesetterScript(home?: string): Promise<string> {
+  await loadTypesetter(home);
+  return `self.cdPlaygroundText = ${globalThis.cdPlaygroundText};`;
 }

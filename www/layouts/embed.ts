@@ -2,15 +2,17 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
+import { goal } from "../dialogs/goal.ts";
 import type { Panel } from "../engine/core.ts";
-import { findLesson } from "../state/lessons.ts";
 import type { Study } from "../state/store.ts";
 import { ContextPart, define } from "../ui/element.ts";
 import { FocusKeeper } from "../ui/focus.ts";
 import { icon } from "../ui/icons.ts";
+import { lessonText } from "../ui/lesson.ts";
 import { panelBody, panelTools, repeatPicker, selectionPicker } from "../ui/panel.ts";
 import { chosenSettings } from "../ui/settings.ts";
 import { picker, transport } from "../ui/transport.ts";
+import { cover } from "./cover.ts";
 import { messages } from "./messages.ts";
 
 /** More panels than this are a list, not tabs. */
@@ -35,23 +37,37 @@ class Embed extends ContextPart {
     const { study } = store;
     store.onlyPanel = () => this.panel;
     this.dataset.busy = String(store.loading || Boolean(study?.player.busy || study?.cache.busy));
-    return study ? this.renderStudy(study) : messages(store);
+    return study
+      ? this.renderStudy(study)
+      : html`${messages(store)}<div class="poster">${this.context.poster}</div>`;
   }
 
   private renderStudy(study: Study): unknown {
-    const { context, panel } = this;
-    const { store, home } = context;
+    const { context } = this;
+    const { store, home, hasSite } = context;
     const { title, note } = study.opened;
-    const controls = chosenSettings(store, store.view.controls ?? []);
     const { links } = study;
-    const address = () => `${home}#${links.fragment({ ...store.currentView, controls: undefined })}`;
+    // A goal is met with the lesson's own controls.
+    const forPage = { text: undefined, controls: store.lesson?.file.goal && store.view.controls };
+    const address = () => `${home}#${links.fragment({ ...store.currentView, ...forPage })}`;
     const fullPage = () =>
       html`<a href=${address()} target="_blank" rel="noopener">Open in CD Playground ${icon("outside")}</a>`;
     return html`<div class="embed-head">
-        <strong title=${note || nothing}>${title || findLesson(store.view.lesson)?.title || study.about.data.title}</strong>
-        ${links.tooLong ? nothing : guard([study, store.view, study.player.pausedAt, home], fullPage)}
+        <strong title=${note || nothing}>${title || store.lesson?.file.title || study.about.data.title}</strong>
+        ${links.tooLong || !hasSite ? nothing : guard([study, store.view, study.player.pausedAt, home], fullPage)}
       </div>
-      ${transport(store, study)}
+      <div class="embed-body">
+        <div class="demo">${this.renderDemo(study)}</div>
+        ${store.view.text ? html`<div class="embed-text">${lessonText(store, study, false)}${goal(context, study)}</div>` : nothing}
+      </div>`;
+  }
+
+  private renderDemo(study: Study): unknown {
+    const { context, panel } = this;
+    const { store } = context;
+    const controls = chosenSettings(store, store.view.controls ?? []);
+    const covering = panel && cover(context, study, panel, panel === store.panels[0]);
+    return html`${transport(store, study)}
       ${controls.length > 0 ? html`<div class="tools inline featured">${controls}</div>` : nothing}
       ${messages(store)}
       ${
@@ -63,11 +79,14 @@ class Embed extends ContextPart {
                 ${panel.scope === "traces" ? nothing : repeatPicker(store, study, "Repeat")} ${panelTools(store, study, panel)}
               </div>
             </div>
-            ${repeat(
-              [panel],
-              ({ id }) => id,
-              () => panelBody(context, study, panel, true),
-            )}`
+            <div class="picture ${covering ? "covered" : ""}">
+              ${repeat(
+                [panel],
+                ({ id }) => id,
+                () => panelBody(context, study, panel, true),
+              )}
+              ${covering}
+            </div>`
           : nothing
       }`;
   }

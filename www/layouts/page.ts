@@ -1,13 +1,17 @@
 // The full playground.
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { keyed } from "lit/directives/keyed.js";
 import { repeat } from "lit/directives/repeat.js";
 import "../dialogs/data.ts";
 import "../dialogs/embed.ts";
 import "../dialogs/export.ts";
 import { importFile, kindOf, supplyData } from "../dialogs/files.ts";
+import { goal } from "../dialogs/goal.ts";
 import "../dialogs/share.ts";
+import "../dialogs/writer.ts";
 import { freshSeed } from "../engine/core.ts";
+import { Draft } from "../state/draft.ts";
 import type { Study } from "../state/store.ts";
 import { ContextPart, count, define } from "../ui/element.ts";
 import { FocusKeeper } from "../ui/focus.ts";
@@ -28,10 +32,14 @@ const DIALOGS = {
   fork: "Fork a run",
 };
 
+const MAX_ABREAST = 5;
+
 class Page extends ContextPart {
-  static override properties = { dialog: { state: true }, dropped: { state: true } };
+  static override properties = { dialog: { state: true }, dropped: { state: true }, draft: { state: true } };
   declare dialog?: keyof typeof DIALOGS;
   declare dropped?: File;
+  /** The lesson that is being written. */
+  declare draft?: Draft;
 
   readonly focusKeeper = new FocusKeeper(this);
   private stickyBar = new StickyBar(this);
@@ -77,6 +85,14 @@ class Page extends ContextPart {
     this.dropped = dropped;
   }
 
+  private toggleWriter(): void {
+    const { store } = this.context;
+    this.draft = store.study && !this.draft ? new Draft(store, store.study) : undefined;
+    this.updateComplete.then(() =>
+      this.querySelector<HTMLElement>(this.draft ? "cd-writer" : "button.write")?.focus(),
+    );
+  }
+
   private watchPanels(): void {
     const panels = [...this.querySelectorAll(".panels > .panel")];
     if (panels.length === this.watched.size && panels.every((panel) => this.watched.has(panel))) return;
@@ -109,7 +125,7 @@ class Page extends ContextPart {
   }
 
   protected override render(): unknown {
-    const { store } = this.context;
+    const { store, home } = this.context;
     const { study } = store;
     const opener = (dialog: Page["dialog"], label: string) =>
       html`<button class="quiet" ?disabled=${!study} @click=${() => this.show(dialog)}>${label}</button>`;
@@ -117,7 +133,9 @@ class Page extends ContextPart {
     return html`<header>
         <h1>CD Playground</h1>
         ${guard([store.view, store.problem], () => lessonPicker(store))}
-        <div class="openers">${opener("share", "Share")}${opener("embed", "Embed")}${opener("export", "Export")}</div>
+        ${this.context.hasSite ? html`<a class="contents" href=${new URL("contents.html", new URL(home, document.baseURI))}>Contents</a>` : nothing}
+        <div class="openers">
+          <button class="quiet write" ?disabled=${!study} aria-pressed=${Boolean(this.draft)} @click=${() => this.toggleWriter()}>Write a lesson</button>${opener("share", "Share")}${opener("embed", "Embed")}${opener("export", "Export")}</div>
       </header>
       <main data-busy=${busy} class=${study && store.loading ? "loading" : ""}>
         <div class="bar">${study ? transport(store, study, this.stickyBar.jumpButton()) : nothing}${study ? this.renderTools(study) : nothing}${messages(store)}</div>
@@ -162,19 +180,29 @@ class Page extends ContextPart {
     const first =
       store.view.panels && (panels[0]?.wide || panels[0]?.scope !== "run") ? panels[0] : undefined;
     const leading = first ?? panels.find((panel) => panel.scope !== "run");
-    const others = panels.filter((panel) => panel !== leading);
+    // Beside a lesson's text there is room for the panel that it lists next, if that is a row of small figures.
+    const next = panels[1];
+    const isRow =
+      store.lesson && store.view.panels && next?.scope === "run" && !next.wide && next !== leading;
+    const second =
+      isRow && leading && !this.draft && study.about.runs.length + Number(next.data) <= MAX_ABREAST
+        ? next
+        : undefined;
+    const others = panels.filter((panel) => panel !== leading && panel !== second);
     const featured = chosenSettings(
       store,
       store.view.controls?.filter((path) => !TOOLBAR_PATHS.includes(path)) ?? [],
     );
-    return html`<div class="workspace">
+    return html`<div class="workspace ${this.draft ? "writing" : ""}">
       <div class="stage" tabindex="-1">
         <div class="story">
           <div class="spotlight">
             ${leading ? panelSection(context, study, leading, true) : nothing}
             ${featured.length > 0 ? html`<div class="tools inline featured">${featured}</div>` : nothing}
+            ${second ? keyed(second.id, panelSection(context, study, second)) : nothing}
+            ${goal(context, study)}
           </div>
-          ${guard([study, store.view], () => lessonText(store, study))}
+          ${lessonText(store, study)}
         </div>
         ${chooser(store, study)}
         <div class="panels">${repeat(
@@ -186,6 +214,7 @@ class Page extends ContextPart {
       <section class="settings" aria-label="Settings" tabindex="-1">
         ${guard([study, store.problem, dark], () => settings(context, study, () => this.show("data")))}
       </section>
+      ${this.draft ? html`<cd-writer role="region" tabindex="-1" aria-label="Lesson editor" .context=${context} .draft=${this.draft} @done=${() => this.toggleWriter()}></cd-writer>` : nothing}
     </div>`;
   }
 
@@ -225,7 +254,7 @@ class Page extends ContextPart {
     return html`<p>The copy is the same up to update ${count(at)}. From there on it follows a stage whose settings you
         can change under Runs. The fork is part of the experiment, so its link replays it.</p>
       <div class="chips">
-        ${store.runNames.map((label, run) => html`<button @click=${() => fork(run)}>${swatch(run, dark)}${label}</button>`)}
+        ${store.runNames.map((label, run) => html`<button @click=${() => fork(run)}>${swatch(store.runStyles[run], dark)}${label}</button>`)}
       </div>`;
   }
 }

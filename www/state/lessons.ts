@@ -1,30 +1,51 @@
+// The built-in lessons, and those that travel in a view.
 import { lessons } from "virtual:assets";
-import type { Edit, View } from "../engine/core.ts";
-import { shortForm } from "./lesson-name.ts";
+import { messageOf, readLesson, type View } from "../engine/core.ts";
+import type { LessonFile, Prose } from "../text/lesson-file.ts";
+import { isOwnLesson, shortForm } from "./lesson-name.ts";
 
 export interface Lesson {
+  /** What a view's `lesson` holds. */
   name: string;
-  title: string;
-  chapter: string;
-  question: string;
-  answer?: string;
-  /** The text, with formulas in MathML. It comes from the build, never from a user. */
-  html: string;
-  experiments: { name: string; experiment: object; view?: View }[];
-  tries: { label: string; effect?: string; edits: Edit[] }[];
+  file: LessonFile;
+  /** A built-in lesson comes with it. */
+  prose?: Prose;
 }
 
 export const FIRST_LESSON = "cd-against-pcd";
+/** Writing a lesson makes a new one at every key press. */
+const MAX_REMEMBERED = 32;
 
 export const course: Lesson[] = lessons;
+/** A string is the reason why one cannot be read. */
+const unpacked = new Map<string, Lesson | string>();
+
+function unpack(name: string): Lesson | string {
+  let lesson = unpacked.get(name);
+  try {
+    lesson ??= { name, file: JSON.parse(readLesson(name)) };
+  } catch (error) {
+    lesson = `The experiment is shown without its text: ${messageOf(error)}.`;
+  }
+  unpacked.delete(name);
+  unpacked.set(name, lesson);
+  if (unpacked.size > MAX_REMEMBERED) unpacked.delete([...unpacked.keys()][0]);
+  return lesson;
+}
 
 export function findLesson(name: string | undefined): Lesson | undefined {
-  return course.find((lesson) => lesson.name === name);
+  const lesson = isOwnLesson(name) ? unpack(name) : course.find((lesson) => lesson.name === name);
+  return typeof lesson === "object" ? lesson : undefined;
+}
+
+export function lessonFaults({ lesson }: View): string[] {
+  const found = isOwnLesson(lesson) && unpack(lesson);
+  return typeof found === "string" ? [found] : [];
 }
 
 /** The lesson that a link or a name asks for. This needs no module, so its text can be shown early. */
 export function lessonNamedBy(text: string): string | undefined {
-  return shortForm(text)?.name ?? /(?:^|[#&])view\.lesson=([a-z\d-]+)/.exec(text)?.[1];
+  return shortForm(text)?.name ?? /(?:^|[#&])view\.lesson=([a-z\d-]+)(?![.\w-])/.exec(text)?.[1];
 }
 
 /** The experiment that `name` or `name/2` stands for. Nothing, if the text is not of that form. */
@@ -38,8 +59,9 @@ export function lessonExperiment(text: string): { experiment: string; view: View
       `"${name}" is not a lesson, and if it is a link it was cut short. The lessons are ${names}.`,
     );
   }
-  const chosen = lesson.experiments[number - 1];
+  const { experiments } = lesson.file;
+  const chosen = experiments[number - 1];
   if (!chosen)
-    throw new Error(`The lesson ${name} has experiments 1 to ${lesson.experiments.length}, not ${number}.`);
+    throw new Error(`The lesson ${name} has experiments 1 to ${experiments.length}, not ${number}.`);
   return { experiment: JSON.stringify(chosen.experiment), view: { ...chosen.view, lesson: name } };
 }

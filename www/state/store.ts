@@ -7,13 +7,14 @@ import {
   type Opened,
   open,
   type Panel,
+  type Style,
   unknownNames,
   type View,
 } from "../engine/core.ts";
 import type { Player } from "../engine/player.ts";
 import { Pool } from "../engine/pool.ts";
 import type { Step } from "./address.ts";
-import { lessonNamedBy } from "./lessons.ts";
+import { findLesson, type Lesson, lessonFaults, lessonNamedBy } from "./lessons.ts";
 import { readSource } from "./links.ts";
 import { begin, type Carry, type Checked, carryFrom, check, free, type Study } from "./study.ts";
 import {
@@ -48,6 +49,8 @@ export interface StoreOwner {
 interface Origin {
   /** As the link or lesson gave it, before the element's attributes. */
   view: View;
+  /** Of the experiment as it was opened. */
+  hash?: string;
   /** The core's record of the settings that edits have set aside, so that later edits can restore them. */
   memory: string;
   /** The ids of the main panels of each model and data set so far. */
@@ -141,6 +144,19 @@ export class Store {
     return this.study?.about.names[this.selection.variant] ?? [];
   }
 
+  /** How they are drawn. */
+  get runStyles(): Style[] {
+    return this.study?.about.styles[this.selection.variant] ?? [];
+  }
+
+  get lesson(): Lesson | undefined {
+    return findLesson(this.view.lesson);
+  }
+
+  get dataHome(): string | undefined {
+    return this.owner.dataHome();
+  }
+
   /** Known once every run has ended. */
   get fingerprint(): string | undefined {
     return this.study?.session.finished ? this.study.session.results.fingerprint() : undefined;
@@ -165,7 +181,7 @@ export class Store {
       const view = { ...own, ...given };
       const start = () => ({ view, playing: view.at === undefined && this.owner.autoplay() });
       if (!(await this.adopt(opened, view, { step: "open", restart: true, start }))) return;
-      this.origin = { view: own, memory: "", offered: new Set(this.offeredPanels) };
+      this.origin = { view: own, hash: opened.hash, memory: "", offered: new Set(this.offeredPanels) };
       this.choices = new HandChoices();
       this.reportFaults(given, own);
       if (opened.warnings.length > 0) this.notice = opened.warnings.join(" ");
@@ -183,7 +199,8 @@ export class Store {
           this.choices.forgetOptions();
         const at = view.at ?? (player.atEnd ? undefined : player.pausedAt);
         return {
-          view: { ...this.choices.applyTo(view, about), at },
+          // Nor does Back take away what was since written in the lesson.
+          view: { ...this.choices.applyTo(view, about), lesson: this.view.lesson, at },
           playing: at === undefined && (player.playing || player.atEnd),
         };
       };
@@ -251,7 +268,9 @@ export class Store {
   /** Says what a view names that does not exist; the rest of it still applies. A `link` is checked only for misspellings. */
   reportFaults(view: View, link: View = {}): void {
     const lab = this.study?.lab;
-    const faults = lab ? [...lab.viewFaults(view), ...unknownNames(link)] : [];
+    const faults = lab
+      ? [...lab.viewFaults(view), ...unknownNames(link), ...lessonFaults({ ...link, ...view })]
+      : [];
     if (faults.length > 0) this.report(faults.join(" "));
   }
 

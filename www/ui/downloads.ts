@@ -1,8 +1,8 @@
 // Files that the user takes away.
-import { standaloneScript } from "../engine/assets.ts";
-import { drawSheet, exportModel, type Panel, sheetSvg, type View } from "../engine/core.ts";
+import { findData, standaloneScript, typesetterScript } from "../engine/assets.ts";
+import { drawSheet, exportModel, open, type Panel, sheetSvg, type View } from "../engine/core.ts";
 import { offlinePage } from "../offline.ts";
-import { findLesson } from "../state/lessons.ts";
+import { isOwnLesson } from "../state/lesson-name.ts";
 import type { Store, Study } from "../state/store.ts";
 import { count } from "./element.ts";
 
@@ -12,7 +12,7 @@ function studyOf(store: Store): Study {
 }
 
 export function titleOf(store: Store): string {
-  return store.study?.opened.title || findLesson(store.view.lesson)?.title || "Experiment";
+  return store.study?.opened.title || store.lesson?.file.title || "Experiment";
 }
 
 function slug(text: string): string {
@@ -77,6 +77,22 @@ export function saveTraces(store: Store): void {
   save(store, `-traces-update-${player.shown}.csv`, session.results.csvUntil(player.shown), "text/csv");
 }
 
+export function saveSummary(store: Store, format: "txt" | "csv"): void {
+  const { session, player } = studyOf(store);
+  const { results } = session;
+  const table = format === "csv" ? results.summaryCsvUntil(player.shown) : results.summaryUntil(player.shown);
+  save(
+    store,
+    `-summary-update-${player.shown}.${format}`,
+    table,
+    format === "csv" ? "text/csv" : "text/plain",
+  );
+}
+
+export function saveLesson(store: Store, lesson: object): void {
+  save(store, "-lesson.json", `${JSON.stringify(lesson, undefined, 2)}\n`, "application/json");
+}
+
 export function saveExperiment(store: Store): void {
   save(store, ".json", studyOf(store).opened.experiment, "application/json");
 }
@@ -97,12 +113,19 @@ export async function saveModel(store: Store, run: number): Promise<void> {
 
 export async function savePage(store: Store, home: string, view: View = store.currentView): Promise<void> {
   const { opened, data } = studyOf(store);
+  const own = isOwnLesson(view.lesson) ? store.lesson : undefined;
+  const carried = new Map(opened.needs && data ? [[opened.needs.name, data]] : []);
+  for (const { experiment } of own?.file.experiments ?? []) {
+    const { needs } = open(JSON.stringify(experiment));
+    const bytes = needs && (await findData(needs, store.dataHome));
+    if (needs && bytes) carried.set(needs.name, bytes);
+  }
   const page = await offlinePage({
-    script: standaloneScript(),
+    scripts: [...(own ? [await typesetterScript(store.dataHome)] : []), standaloneScript()],
     experiment: opened.experiment,
     view,
     title: titleOf(store),
-    data: opened.needs && data && { name: opened.needs.name, bytes: data },
+    data: carried,
     home: /^https?:/.test(home) ? home : undefined,
   });
   save(store, ".html", page, "text/html");

@@ -7,6 +7,10 @@ export interface Context {
   dark: boolean;
   /** The address of the full playground, without a fragment. */
   home: string;
+  /** Whether there is a full playground at that address, with its contents page and manual. */
+  hasSite: boolean;
+  /** A finished figure, for an embed that has not been started. */
+  poster?: unknown;
 }
 
 /** A part of the playground. It has no shadow root of its own, so the playground's styles reach it. */

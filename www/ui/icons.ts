@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from "lit";
-import { runSwatches, type Swatch } from "../engine/core.ts";
+import { runSwatch, type Style, type Swatch } from "../engine/core.ts";
 
 const OUTLINES = {
   play: "M5 3l8 5-8 5z",
@@ -24,13 +24,13 @@ export function iconButton(name: keyof typeof OUTLINES, label: string, action: (
   </button>`;
 }
 
-const swatches = new Map<boolean, Swatch[]>();
+const swatches = new Map<string, Swatch>();
 
-/** A stroke in the run's colour and dashes, as in the plots. */
-export function swatch(run: number, dark: boolean): TemplateResult {
-  const all = swatches.get(dark) ?? runSwatches(dark);
-  swatches.set(dark, all);
-  const { colour, dashes } = all[run % all.length];
+/** A stroke in a run's colour and dashes, as in the plots. */
+export function swatch(style: Style, dark: boolean): TemplateResult {
+  const key = JSON.stringify([style, dark]);
+  const { colour, dashes } = swatches.get(key) ?? runSwatch(style, dark);
+  swatches.set(key, { colour, dashes });
   return html`<svg class="swatch" viewBox="0 0 19 4" aria-hidden="true">
     <path d="M0 2h19" stroke=${colour} stroke-width="3" stroke-dasharray=${dashes.join(" ") || "none"} />
   </svg>`;

@@ -76,7 +76,7 @@ function columnName({ column }: Cell, store: Store, dark: boolean): unknown {
   if (column === "all") return nothing;
   if (column === "data") return html`<div class="column-name"><span>Data</span></div>`;
   const label = store.runNames[column];
-  return html`<div class="column-name" title=${label}>${swatch(column, dark)}<span>${label}</span></div>`;
+  return html`<div class="column-name" title=${label}>${swatch(store.runStyles[column], dark)}<span>${label}</span></div>`;
 }
 
 /** `fills` makes the figures take the height that they are given. */

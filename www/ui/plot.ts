@@ -12,6 +12,8 @@ import {
 import { define, Part } from "./element.ts";
 import { type Actions, touchLayer } from "./touch.ts";
 
+const PRINT_RATIO = 3;
+
 class Plot extends Part {
   static override properties = {
     figure: { attribute: false },
@@ -39,6 +41,8 @@ class Plot extends Part {
     if (Plot.due.size === 0) requestAnimationFrame(() => Plot.drawDue());
     Plot.due.add(this);
   };
+  /** At once, because no frame is drawn between this event and the printing. */
+  private drawForPaper = (): void => this.draw({ ...this.surface(), ratio: PRINT_RATIO, dark: false });
   private watcher = new ResizeObserver(this.redraw);
   private static due = new Set<Plot>();
 
@@ -61,12 +65,16 @@ class Plot extends Part {
     this.watcher.observe(this);
     // Zooming changes the screen's density, but not always this element's size.
     addEventListener("resize", this.redraw);
+    addEventListener("beforeprint", this.drawForPaper);
+    addEventListener("afterprint", this.redraw);
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.watcher.disconnect();
     removeEventListener("resize", this.redraw);
+    removeEventListener("beforeprint", this.drawForPaper);
+    removeEventListener("afterprint", this.redraw);
   }
 
   protected override updated(changed: PropertyValues): void {

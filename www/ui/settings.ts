@@ -73,7 +73,7 @@ function innerSection(context: Context, section: Section, parent: Section): unkn
   const button = (op: "copy" | "remove", label: string) =>
     html`<button class="link" aria-label="${label} ${title}" @click=${singleClick(() => store.edit([{ op, path }]))}>${label}</button>`;
   return html`<details class="inner ${run === undefined ? "" : "run"}" ?open=${run === undefined}>
-    <summary>${run === undefined ? nothing : swatch(run, dark)}<span>${title}</span></summary>
+    <summary>${run === undefined ? nothing : swatch(store.runStyles[run], dark)}<span>${title}</span></summary>
     ${sectionBody(context, section)}
     <div class="actions">
       ${run === undefined ? nothing : button("copy", "Copy")} ${section.removable ? button("remove", "Remove") : nothing}

@@ -13,7 +13,7 @@ use crate::measure::gaussian::{contraction, fit, log_likelihood, update_variance
 use crate::model::continuous::{Continuous, Gaussian};
 use crate::panel::framework::{Instrument, Options};
 use crate::panel::traces::curves::{self, Curves, plain_curves};
-use crate::plot::{Axis, Chart, Figure, Grid, Ink, Layer, Mark, Palette};
+use crate::plot::{Axis, Chart, Figure, Grid, Ink, Layer, Mark, Palette, Style};
 use crate::text::{grouped, rounded};
 
 const SIDE: usize = 41;
@@ -138,7 +138,8 @@ fn cloud(
         let at = &trace.points.iter().rfind(|point| point.update <= update)?.measures;
         Some((at.mean?, libm::log10(at.sd?)))
     };
-    layers.push(Layer::dots(Ink::Run(run), staying.iter().filter_map(place)).sized(1.6).faded(0.7));
+    let ink = Ink::Run(Style::of(&problem.spec.runs)[run]);
+    layers.push(Layer::dots(ink, staying.iter().filter_map(place)).sized(1.6).faded(0.7));
     let ticks = [0.2, 0.5, 1.0, 2.0, 5.0]
         .map(|factor| (libm::log10(factor * scale), rounded(factor * scale)))
         .to_vec();

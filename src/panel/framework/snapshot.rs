@@ -8,7 +8,7 @@ use crate::catalogue::rules::Chains;
 use crate::experiment::{History, Problem};
 use crate::learn::{Learner, Observer};
 use crate::math::Meter;
-use crate::plot::{Axis, Chart, Ink, Layer, Point};
+use crate::plot::{Axis, Chart, Ink, Layer, Point, Style};
 use crate::sampler::Sampler;
 
 /// The most updates at which a panel looks back over a run.
@@ -91,10 +91,14 @@ impl<M: Trainable> Snapshot<M> {
     }
 
     pub fn ink(&self) -> Ink {
-        Ink::Run(self.history.task.run)
+        Ink::Run(self.style())
     }
 
     pub fn solid_ink(&self) -> Ink {
-        Ink::RunSolid(self.history.task.run)
+        Ink::RunSolid(self.style())
+    }
+
+    fn style(&self) -> Style {
+        Style::of(&self.problem().spec.runs)[self.history.task.run]
     }
 }

@@ -7,7 +7,7 @@ use crate::setting::{Choice, Kind, Setting, choice, setting};
 use crate::text::rounded;
 
 use crate::math::summary::{mean, spread};
-use crate::plot::{Axis, Chart, Figure, Ink, Layer, Mark};
+use crate::plot::{Axis, Chart, Figure, Ink, Layer, Mark, Style};
 
 const MAX_POINTS: usize = 500;
 const MAX_SINGLE_REPEATS: usize = 20;
@@ -27,6 +27,7 @@ pub type Measure = fn(&Measures) -> Option<f64>;
 /// One run's measure, at the updates that all its living repeats have reached.
 pub struct Curve<'a> {
     pub label: &'a str,
+    style: Style,
     traces: &'a [Trace],
     /// The index of each trace point that is drawn, its x, and the value in each repeat that has it.
     points: Vec<(usize, f64, Vec<f64>)>,
@@ -63,9 +64,14 @@ impl<'a> Curves<'a> {
             spread: Spread::chosen(options),
             updates,
         };
-        for (run, spec) in specs.iter().enumerate() {
+        for (run, (spec, style)) in specs.iter().zip(Style::of(specs)).enumerate() {
             let traces = results.traces(variant, run);
-            curves.runs.push(Curve { label: &spec.label, traces, points: curves.common_points(traces) });
+            curves.runs.push(Curve {
+                label: &spec.label,
+                style,
+                traces,
+                points: curves.common_points(traces),
+            });
         }
         curves
     }
@@ -96,8 +102,8 @@ impl<'a> Curves<'a> {
     /// An upright line marks `update`, when that lies behind the curves' ends.
     pub fn chart(&self, y: Axis, update: u32) -> Chart {
         let (mut under, mut over) = (Vec::new(), Vec::new());
-        for (run, curve) in self.runs.iter().enumerate() {
-            let ink = Ink::Run(run);
+        for curve in &self.runs {
+            let ink = Ink::Run(curve.style);
             if self.by_sweeps && curve.points.last().is_some_and(|&(index, x, _)| index > 0 && x == 0.0) {
                 // A rule that samples nothing has no place on this axis; its level is still worth comparing with.
                 over.extend(
@@ -113,7 +119,7 @@ impl<'a> Curves<'a> {
                     let points = curve.points.iter().filter_map(|(index, ..)| trace.points.get(*index));
                     let points =
                         points.filter_map(|point| Some((self.x(point), (self.measure)(&point.measures)?)));
-                    Layer::line(Ink::RunSolid(run), points).sized(1.0).faded(0.4)
+                    Layer::line(Ink::RunSolid(curve.style), points).sized(1.0).faded(0.4)
                 }));
             } else if curve.traces.len() > 1 {
                 let range = |(_, x, values): &(usize, f64, Vec<f64>)| (*x, self.spread.of(values));
@@ -150,8 +156,7 @@ impl<'a> Curves<'a> {
         };
         self.runs
             .iter()
-            .enumerate()
-            .map(|(run, curve)| Layer::new(Ink::RunSolid(run), Mark::ErrorBars(bars(curve))))
+            .map(|curve| Layer::new(Ink::RunSolid(curve.style), Mark::ErrorBars(bars(curve))))
             .collect()
     }
 

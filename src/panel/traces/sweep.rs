@@ -7,7 +7,7 @@ use crate::document::Wording;
 use crate::experiment::{AnyProblem, Lab, Results, Trace};
 use crate::math::summary::mean;
 use crate::panel::framework::{Instrument, Options};
-use crate::plot::{Axis, Chart, Figure, Grid, Ink, Layer, Mark, Palette};
+use crate::plot::{Axis, Chart, Figure, Grid, Ink, Layer, Mark, Palette, Style};
 use crate::setting::{Choice, Kind, Setting, choice, setting};
 use crate::text::{counted, grouped, nats};
 
@@ -32,6 +32,7 @@ pub fn instrument(problem: &dyn AnyProblem) -> Option<Instrument> {
 
 struct SweptRun {
     name: String,
+    style: Style,
     /// Each repeat's score, for each setting of the sweep.
     scores: Vec<Vec<f64>>,
     /// Whether each axis changes anything about it.
@@ -56,6 +57,7 @@ fn answer(results: &Results, _: usize, update: u32, options: &Options) -> Vec<Fi
     let variants = 0..lab.variants().len();
     let swept_run = |run: usize| SweptRun {
         name: wording.run(run),
+        style: Style::of(&lab.spec().runs)[run],
         scores: variants
             .clone()
             .map(|variant| shown.traces(variant, run).iter().filter_map(score).collect())
@@ -123,23 +125,23 @@ fn best(means: &[f64]) -> Option<(usize, f64)> {
 fn curve(title: &str, swept: &SweepAxis, runs: &[SweptRun], spread: Spread, repeats: usize) -> Figure {
     let (mut layers, mut description) = (Vec::new(), format!("{title} against {}.", swept.name));
     let (order, mut caption) = (swept.order(), spread.explained("bars", repeats));
-    for (run, SweptRun { name, scores, is_varied }) in runs.iter().enumerate() {
+    for SweptRun { name, style, scores, is_varied } in runs {
         let means: Vec<_> = order.iter().map(|&index| (swept.places[index], mean(&scores[index]))).collect();
         let in_words = |(_, mean): &(f64, f64)| if mean.is_nan() { "none".into() } else { nats(*mean) };
         if !is_varied[0] {
             description += &format!(" {name} is not varied: {}.", in_words(&means[0]));
             caption += &format!(" {name} is not varied.");
-            layers.push(Layer::new(Ink::Run(run), Mark::Level(means[0].1)).sized(1.5).named(name));
+            layers.push(Layer::new(Ink::Run(*style), Mark::Level(means[0].1)).sized(1.5).named(name));
             continue;
         }
         description += &format!(" {name}: {}.", means.iter().map(in_words).collect::<Vec<_>>().join(", "));
         let ends = order.iter().map(|&index| (swept.places[index], spread.of(&scores[index])));
         let bars = ends.map(|(place, (low, high))| (place, low, high)).collect();
-        layers.push(Layer::new(Ink::RunSolid(run), Mark::ErrorBars(bars)));
+        layers.push(Layer::new(Ink::RunSolid(*style), Mark::ErrorBars(bars)));
         // Choices have no order, so no line joins them.
-        let dots = Layer::dots(Ink::Run(run), means.clone());
+        let dots = Layer::dots(Ink::Run(*style), means.clone());
         match swept.is_numeric {
-            true => layers.extend([dots, Layer::line(Ink::Run(run), means).named(name)]),
+            true => layers.extend([dots, Layer::line(Ink::Run(*style), means).named(name)]),
             false => layers.push(dots.named(name)),
         }
     }

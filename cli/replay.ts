@@ -1,0 +1,25 @@
+// Training for the sake of the results alone.
+import { type Lab, Results } from "./core.ts";
+import { meter } from "./meter.ts";
+import { runAll, threadsFor } from "./pool.ts";
+import type { Source } from "./source.ts";
+import { newStop, type Report } from "./task.ts";
+import { showStatus } from "./terminal.ts";
+
+export async function replay(lab: Lab, source: Source, jobs: number | undefined): Promise<Results> {
+  const [results, threads] = [new Results(lab), threadsFor(lab, jobs)];
+  const show = meter(lab, threads, false);
+  const report: Report = (work) => {
+    if (work.progress) results.add(work.progress);
+    show(work);
+  };
+  for await (const _ of runAll(
+    lab,
+    source,
+    { json: false, analyse: false, stop: newStop() },
+    threads,
+    report,
+  ));
+  showStatus("");
+  return results;
+}

@@ -1,0 +1,170 @@
+// The command verify: replays a class's links, and marks them against a lesson's goal.
+import { type Options, wholeNumber } from "./arguments.ts";
+import { csvOf, Homework, Lab, type Opened, open, Results, textOf } from "./core.ts";
+import { stat } from "./files.ts";
+import { isRefusal, Refusal } from "./refusal.ts";
+import { replay } from "./replay.ts";
+import { complete, lessonOf, load, portable, readBytes, type Source, withData } from "./source.ts";
+import { printable, write } from "./terminal.ts";
+
+/** A link that breaks the rules is still replayed, unless it would take this many times as long as the lesson. */
+const MAX_COST_RATIO = 20;
+const LINK_START = /[a-z]+:\/\/|#?[a-z][\w.-]*=/i;
+
+interface Entry {
+  /** Its place among the arguments, or its file and line. */
+  source: string;
+  /** What stands before the link on its line, such as a student's name. */
+  name: string;
+  link: string;
+}
+
+/** What was not checked is null. */
+interface Row extends Omit<Entry, "link"> {
+  holds: boolean;
+  reproduces: boolean | null;
+  allowed: boolean | null;
+  goal_met: boolean | null;
+  value: number | null;
+  fingerprint: string | null;
+  note: string;
+}
+
+interface Assignment {
+  /** The lesson as it was written, and with its data files carried along, as a link has them. */
+  written: Homework;
+  carried: Homework;
+  source: Source;
+  cost: number;
+}
+
+function entryOf(source: string, line: string): Entry {
+  const start = Math.max(line.search(LINK_START), 0);
+  // A spreadsheet quotes a link that has commas, and may have more columns after it.
+  const [link] = line.slice(start).split(/["\s;]/);
+  const name = line
+    .slice(0, start)
+    .replaceAll('"', "")
+    .replace(/[\s,;:<(]+$/, "")
+    .trim();
+  return { source, name, link: link.replace(/(&v=\d+),.*/, "$1") || line };
+}
+
+function entries(operand: string, index: number): Entry[] {
+  if (stat(operand)?.isDirectory() !== false && /[#=]/.test(operand)) {
+    return [{ source: `link ${index + 1}`, name: "", link: operand }];
+  }
+  const lines = textOf(readBytes(operand)).split(/\r\n?|\n/);
+  const all = lines.flatMap((line, index) =>
+    /[^\s,;]/.test(line) ? [entryOf(`${operand}:${index + 1}`, line)] : [],
+  );
+  // A first line with a column called "link" and no link is a header.
+  const hasHeader = /\b(links?|url)\b/i.test(lines[0]) && !LINK_START.test(lines[0]);
+  const found = all.slice(Number(hasHeader));
+  if (found.length === 0) throw new Refusal(`${operand} holds no links`);
+  return found;
+}
+
+function costOf(lab: Lab): number {
+  return Array.from({ length: lab.about().tasks }, (_, task) => lab.task(task).cost).reduce((a, b) => a + b);
+}
+
+function assignment(argument: string, options: Options): Assignment {
+  const source = complete(load(argument, options.data, options["test-data"]));
+  const [written, carried] = [source, portable(source)].map(({ opened }) => {
+    const lesson = lessonOf(opened.view);
+    if (!lesson) throw new Refusal(`--lesson is ${argument}, which is an experiment and not a lesson`);
+    return new Homework(JSON.stringify(lesson));
+  });
+  return { written, carried, source, cost: costOf(new Lab(source.opened.experiment, source.data)) };
+}
+
+/** A student's link may name any path, so only the files that the marker gave are read. */
+function sourceOf(opened: Opened, options: Options, set: Assignment | undefined): Source {
+  const { needs } = opened;
+  if (!needs || needs.kind === "bundled") return withData(opened, ".");
+  const isLessons = set && set.source.opened.needs?.kind !== "bundled" && set.source.data;
+  if (isLessons) return { opened, data: set.source.data, paths: [] };
+  if (options.data === undefined || (needs.test_file && options["test-data"] === undefined)) {
+    throw new Refusal(
+      "its data is not in the link; give the file with --data FILE, and any of held-out rows with --test-data FILE",
+    );
+  }
+  return withData(opened, ".", options.data, needs.test_file && options["test-data"]);
+}
+
+/** Fills in the row as far as it gets. */
+async function check(row: Row, link: string, options: Options, set: Assignment | undefined): Promise<void> {
+  const opened = open(link);
+  const source = sourceOf(opened, options, set);
+  const homework = opened.needs?.kind === "file" ? set?.written : set?.carried;
+  const lab = new Lab(opened.experiment, source.data);
+  let results = new Results(lab);
+  const notes = [];
+  try {
+    if (set && homework) {
+      const { forbidden } = homework.mark(results);
+      row.allowed = forbidden.length === 0;
+      if (!row.allowed) notes.push(`it also changes: ${forbidden.join("; ")}`);
+      if (!row.allowed && costOf(lab) > MAX_COST_RATIO * set.cost) {
+        notes.push("it was not replayed, as it would take far longer than the lesson");
+        return;
+      }
+    }
+    results.free();
+    results = await replay(lab, source, wholeNumber("jobs", options.jobs, 1, 256));
+    const stated = opened.view.fingerprint;
+    row.fingerprint = results.fingerprint() ?? null;
+    row.reproduces = stated ? stated === row.fingerprint : null;
+    if (!row.reproduces)
+      notes.push(stated ? `it states the fingerprint ${stated}` : "it states no fingerprint");
+    const verdict = homework?.mark(results);
+    if (verdict) {
+      Object.assign(row, { goal_met: verdict.reached, value: verdict.value ?? null });
+      notes.push(verdict.outcome);
+    }
+    // Against a lesson, the replay is itself the proof, so a link need not state a fingerprint.
+    row.holds = verdict
+      ? verdict.reached && row.allowed === true && row.reproduces !== false
+      : row.reproduces === true;
+  } finally {
+    row.note = notes.join("; ");
+    results.free();
+    lab.free();
+  }
+}
+
+function line(cells: string[], widths: number[]): string {
+  return `${printable(cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "))
+    .replaceAll("\n", " ")
+    .trimEnd()}\n`;
+}
+
+export async function verify(operands: string[], options: Options): Promise<void> {
+  wholeNumber("jobs", options.jobs, 1, 256);
+  const set = options.lesson === undefined ? undefined : assignment(options.lesson, options);
+  const all = operands.flatMap(entries);
+  const label = ({ source, name }: Omit<Entry, "link">): string => `${source} ${name.slice(0, 40)}`.trim();
+  const header = ["Link", "Holds", "Reproduces", ...(set ? ["Allowed", "Goal met"] : []), "Note"];
+  const widths = header.map(({ length }) => length);
+  widths[0] = all.reduce((widest, entry) => Math.max(widest, label(entry).length), widths[0]);
+  const isTable = !options.json && !options.csv;
+  if (isTable) write(line(header, widths));
+
+  const rows: Row[] = [];
+  for (const { link, ...entry } of all) {
+    const unknown = { reproduces: null, allowed: null, goal_met: null, value: null, fingerprint: null };
+    const row: Row = { ...entry, holds: false, ...unknown, note: "" };
+    await check(row, link, options, set).catch((error) => {
+      if (!isRefusal(error)) throw error;
+      row.note = error.message;
+    });
+    rows.push(row);
+    const answers = [row.holds, row.reproduces, ...(set ? [row.allowed, row.goal_met] : [])];
+    const words = answers.map((answer) => (answer === null ? "-" : answer ? "yes" : "no"));
+    if (isTable) write(line([label(row), ...words, row.note], widths));
+  }
+  if (options.json) write(`${JSON.stringify(rows)}\n`);
+  if (options.csv) write(csvOf(JSON.stringify([Object.keys(rows[0]), ...rows.map(Object.values)])));
+  if (rows.some(({ holds }) => !holds)) process.exitCode ??= 3;
+}

@@ -1,0 +1,99 @@
+//! What a lesson asks its student to reach.
+
+use super::{Document, Wording, path};
+use crate::Refusal;
+use crate::measure::trace::Measures;
+use crate::refusal::refuse;
+use crate::text::{clipped, either, exact, plain};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+const KEYS: [&str; 4] = ["run", "measure", "above", "below"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Goal {
+    pub run: usize,
+    /// Its key in a trace.
+    pub measure: String,
+    pub bound: f64,
+    /// Whether the measure must end above the bound, or else below it.
+    pub above: bool,
+    /// The paths of the settings that may be changed.
+    pub controls: Vec<String>,
+}
+
+impl Goal {
+    /// `controls` are those of the lesson's view of `document`.
+    pub(super) fn read(goal: &Value, document: &Document, controls: &[String]) -> Result<Self, Refusal> {
+        let Some(keys) = goal.as_object() else {
+            refuse!("goal must be an object, with run, measure, and above or below");
+        };
+        if let Some(key) = keys.keys().find(|key| !KEYS.contains(&key.as_str())) {
+            refuse!("goal.{} is not known; a goal takes {}", clipped(key), either(KEYS));
+        }
+        let runs = document.typed().runs.len();
+        let Some(run) = keys.get("run").map_or(Some(0), Value::as_u64).filter(|&run| run < runs as u64)
+        else {
+            refuse!(
+                "goal.run is {}; it must be a whole number from 0 to {}",
+                clipped(&plain(&goal["run"])),
+                runs - 1
+            );
+        };
+        let measure = keys.get("measure").map_or("log_likelihood".into(), plain);
+        if !Measures::deserialize(&json!({ &measure: 0.0 })).is_ok_and(|read| read != Measures::default()) {
+            refuse!(
+                "goal.measure is {}; it must be a column of the traces, such as log_likelihood",
+                clipped(&measure)
+            );
+        }
+        let (key, bound) = match (keys.get("above"), keys.get("below")) {
+            (Some(bound), None) => ("above", bound),
+            (None, Some(bound)) => ("below", bound),
+            _ => refuse!("goal must have either above or below"),
+        };
+        let Some(bound) = bound.as_f64() else { refuse!("goal.{key} must be a number") };
+        if !document.sweep_axes().is_empty() {
+            refuse!("a goal is on the lesson's first experiment, which must have no sweep");
+        }
+        if controls.is_empty() {
+            refuse!(
+                "a goal needs settings that students may change: list them in experiments[0].view.controls"
+            );
+        }
+        Ok(Self { run: run as usize, measure, bound, above: key == "above", controls: controls.to_vec() })
+    }
+
+    pub fn is_met_by(&self, value: f64) -> bool {
+        if self.above { value > self.bound } else { value < self.bound }
+    }
+
+    /// The paths at which `attempt` departs from the lesson's experiment, and may not.
+    pub fn forbidden(&self, lesson: &Document, attempt: &Document) -> Vec<String> {
+        let mut changed = lesson.differences(attempt);
+        changed.retain(|changed| !self.controls.iter().any(|control| path::within(changed, control)));
+        changed
+    }
+
+    /// The task, in the page's words.
+    pub fn in_words(&self, lesson: &Document) -> String {
+        let wording = Wording::of(lesson);
+        let mean = match lesson.typed().repeats {
+            1 => String::new(),
+            repeats => format!(", as the mean of {repeats} repeats"),
+        };
+        format!(
+            "Make the {} of {} end {} {}{mean}. You may change only: {}.",
+            Self::name_of(&self.measure),
+            wording.run(self.run),
+            if self.above { "above" } else { "below" },
+            exact(self.bound).replace('-', "−"),
+            Vec::from_iter(self.controls.iter().map(|control| wording.name(control))).join("; ")
+        )
+    }
+
+    /// A measure's key, as words in a sentence.
+    pub fn name_of(measure: &str) -> String {
+        measure.replace("test_", "held-out ").replace("_likelihood", "-likelihood").replace('_', " ")
+    }
+}

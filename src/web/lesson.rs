@@ -1,0 +1,62 @@
+//! Exports that read, write and mark lessons. A lesson comes in as its JSON, or packed.
+
+use super::convert::to_js;
+use super::lab::Results;
+use crate::document::{Document, Goal, Lesson};
+use crate::edit::Recording;
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+/// The lesson's file, as JSON, once it has been checked.
+#[wasm_bindgen(js_name = readLesson)]
+pub fn read_lesson(lesson: &str) -> Result<String, JsError> {
+    Ok(Lesson::read(lesson)?.file().to_string())
+}
+
+/// What a view's `lesson` holds in order to carry it.
+#[wasm_bindgen(js_name = packLesson)]
+pub fn pack_lesson(lesson: &str) -> Result<String, JsError> {
+    Ok(Lesson::read(lesson)?.packed())
+}
+
+/// The link's fragment for one of its experiments, counted from 0.
+#[wasm_bindgen(js_name = lessonLink)]
+pub fn lesson_link(lesson: &str, index: usize) -> Result<String, JsError> {
+    let (document, view) = Lesson::read(lesson)?.open(index)?;
+    Ok(document.link(&view))
+}
+
+/// A Try that leads from one experiment to the other, as JSON. Nothing, if they are the same.
+#[wasm_bindgen(js_name = recordTry)]
+pub fn record_try(before: &str, after: &str) -> Result<Option<String>, JsError> {
+    let recording = Recording::of(&Document::open(before)?.0, &Document::open(after)?.0);
+    Ok(recording.map(|recording| json!(recording).to_string()))
+}
+
+#[wasm_bindgen(js_name = measureName)]
+pub fn measure_name(key: &str) -> String {
+    Goal::name_of(key)
+}
+
+/// A lesson's goal.
+#[wasm_bindgen]
+pub struct Homework(Goal, Document);
+
+#[wasm_bindgen]
+impl Homework {
+    #[wasm_bindgen(constructor)]
+    pub fn new(lesson: &str) -> Result<Homework, JsError> {
+        let lesson = Lesson::read(lesson)?;
+        let (goal, document) = lesson.goal().ok_or_else(|| JsError::new("the lesson sets no goal"))?;
+        Ok(Self(goal.clone(), document.clone()))
+    }
+
+    pub fn task(&self) -> String {
+        self.0.in_words(&self.1)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Verdict")]
+    pub fn mark(&self, results: &Results) -> Result<JsValue, JsError> {
+        to_js(&results.0.mark(&self.0, &self.1))
+    }
+}

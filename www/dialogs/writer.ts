@@ -1,0 +1,165 @@
+// The form in which a lesson is written. It stands beside the page, which is its preview.
+import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { live } from "lit/directives/live.js";
+import { measureName } from "../engine/core.ts";
+import type { Draft } from "../state/draft.ts";
+import type { Study } from "../state/store.ts";
+import type { Goal, Try } from "../text/lesson-file.ts";
+import { saveLesson } from "../ui/downloads.ts";
+import { define, field, singleClick } from "../ui/element.ts";
+import { iconButton } from "../ui/icons.ts";
+import { picker } from "../ui/transport.ts";
+import { controlChoices } from "./choices.ts";
+import { checkbox, DialogPart } from "./dialog.ts";
+
+/** One row makes a box of a single line. */
+function textBox(
+  label: string,
+  rows: number,
+  text: string | undefined,
+  change: (text: string) => void,
+): unknown {
+  const input = (event: Event) => change(field(event).value);
+  return html`<label class="field">${label}
+    ${
+      rows > 1
+        ? html`<textarea rows=${rows} .value=${live(text ?? "")} @input=${input}></textarea>`
+        : html`<input type="text" .value=${live(text ?? "")} @input=${input}>`
+    }
+  </label>`;
+}
+
+function remover(what: string, remove: () => void): unknown {
+  return html`<button class="link" aria-label="Remove ${what}" @click=${singleClick(remove)}>Remove</button>`;
+}
+
+class Writer extends DialogPart {
+  declare draft: Draft;
+
+  protected override updated(): void {
+    this.draft.follow();
+  }
+
+  protected override render(): unknown {
+    const { store } = this.context;
+    const { study, view, fingerprint } = store;
+    if (!study) return nothing;
+    return guard([study, view, fingerprint, this.draft.file, this.error], () => this.renderForm(study));
+  }
+
+  private renderForm(study: Study): unknown {
+    const { draft } = this;
+    const { store } = this.context;
+    const { file, fault } = draft;
+    const text = (label: string, key: "title" | "text" | "question" | "answer", rows: number) =>
+      textBox(label, rows, file[key], (text) => draft.change({ [key]: text }));
+    const sources = (lines: string) => draft.change({ references: lines ? lines.split("\n") : undefined });
+    return html`<div class="dialog-head">
+        <h2>Write a lesson</h2>${iconButton("close", "Close the editor", () => this.done())}
+      </div>
+      <p class="aside">The page is its preview, and the address keeps it. Share and Embed carry it too.</p>
+      <div class="row">
+        ${this.button("Save the lesson", () => saveLesson(store, draft.file))}
+        ${this.button("Start blank", () => this.clear(study))}
+      </div>
+      ${fault ? html`<p class="banner bad" role="alert">This cannot be shown yet: ${fault}.</p>` : nothing}
+      ${this.renderError()}
+      ${text("Title", "title", 1)} ${text("Text, in Markdown, with formulas between $ signs", "text", 9)}
+      <h3>Experiments</h3>
+      ${this.renderExperiments(study)}
+      <h3>Tries</h3>
+      ${this.renderTries(study)}
+      <h3>To think about</h3>
+      ${text("Question", "question", 2)} ${text("Answer", "answer", 3)}
+      ${textBox("Sources, one to a line", 2, file.references?.join("\n"), sources)}
+      <h3>Homework</h3>
+      ${this.renderGoal(study)}`;
+  }
+
+  private clear(study: Study): void {
+    const { draft } = this;
+    const { store } = this.context;
+    const before = draft.file;
+    draft.clear(study);
+    const notice = "The lesson was cleared.";
+    const act = () => {
+      store.notice = "";
+      draft.change(before);
+    };
+    Object.assign(store, { notice, offer: { notice, label: "Undo", act } });
+  }
+
+  private renderExperiments(study: Study): unknown {
+    const { draft } = this;
+    const { experiments } = draft.file;
+    const shown = draft.placeIn(study).index;
+    const { view } = experiments[shown];
+    const allow = (controls: string[]) => {
+      draft.changeExperiment(shown, { view: { ...view, controls } });
+      this.context.store.setView({ controls });
+    };
+    const remove = (index: number) => draft.change({ experiments: experiments.toSpliced(index, 1) });
+    return html`${experiments.map(
+      (
+        { name },
+        index,
+      ) => html`${textBox(`Name of experiment ${index + 1}`, 1, name, (name) => draft.changeExperiment(index, { name }))}
+        <div class="row">
+          <button class="link" aria-label="Set experiment ${index + 1} to what is on show" @click=${() => draft.keep(study, index)}>Set it to what is on show</button>
+          ${experiments.length > 1 ? remover(`experiment ${index + 1}`, () => remove(index)) : nothing}
+        </div>`,
+    )}
+      <div class="row">${this.button("Add what is on show", () => draft.keep(study, experiments.length))}</div>
+      <details class="more" ?open=${Boolean(draft.file.goal)}>
+        <summary>Settings that students may change</summary>
+        ${controlChoices(study, view?.controls ?? [], allow)}
+      </details>`;
+  }
+
+  private renderTries(study: Study): unknown {
+    const { draft } = this;
+    const { tries = [] } = draft.file;
+    const change = (index: number, changes: Partial<Try>) =>
+      draft.change({ tries: tries.with(index, { ...tries[index], ...changes }) });
+    const { changed } = draft.placeIn(study);
+    return html`${tries.map(
+      (
+        { label, effect },
+        index,
+      ) => html`${textBox(`Button of try ${index + 1}`, 1, label, (label) => change(index, { label }))}
+        ${textBox(`What happens in try ${index + 1}`, 2, effect, (effect) => change(index, { effect }))}
+        <div class="row">${remover(`try ${index + 1}`, () => draft.change({ tries: tries.toSpliced(index, 1) }))}</div>`,
+    )}
+      <div class="row">
+        <button ?disabled=${!changed} @click=${() => this.attempt(() => draft.record(study))}>Record a Try from my edits</button>
+      </div>
+      ${changed ? nothing : html`<p class="aside">First change some settings on the page.</p>`}`;
+  }
+
+  private renderGoal({ session, about }: Study): unknown {
+    const { draft } = this;
+    const { goal } = draft.file;
+    const measured = session.results.measures().filter((key) => !["update", "sweeps"].includes(key));
+    const { run = 0, measure = "log_likelihood" } = goal ?? {};
+    const toggle = (on: boolean) => draft.change({ goal: on ? { run, measure, above: 0 } : undefined });
+    const box = checkbox("Set a goal on the first experiment", Boolean(goal), toggle);
+    if (!goal) return box;
+    const measures = [...new Set([measure, ...measured])].sort();
+    const side = "below" in goal ? "below" : "above";
+    const change = (changes: Goal) => draft.change({ goal: { ...goal, ...changes } });
+    const turn = (index: number) =>
+      draft.change({ goal: { run, measure, [index ? "below" : "above"]: goal[side] } });
+    const bound = (event: Event) => change({ [side]: field(event).valueAsNumber });
+    return html`${box}
+      <div class="row">
+        ${picker("Run", about.runs, run, (run) => change({ run }))}
+        ${picker("Measure", measures.map(measureName), measures.indexOf(measure), (index) => change({ measure: measures[index] }))}
+        ${picker("Must end", ["above", "below"], Number(side === "below"), turn)}
+        <input type="number" step="any" aria-label="The goal's value" value=${goal[side] ?? ""} @input=${bound}>
+      </div>
+      <p class="aside">Students hand in links, which <code>cd-playground verify</code> marks.</p>`;
+  }
+}
+
+define("cd-writer", Writer);

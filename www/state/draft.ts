@@ -1,0 +1,94 @@
+// The lesson that is being written. Each change is put in the view, so the page previews it and its address keeps it.
+import { messageOf, packLesson, readView, recordTry } from "../engine/core.ts";
+import type { LessonExperiment, LessonFile } from "../text/lesson-file.ts";
+import { isOwnLesson } from "./lesson-name.ts";
+import { openPlace, placeIn } from "./place.ts";
+import type { Store, Study } from "./store.ts";
+
+function onShow({ view }: Store, { opened, about }: Study, name = about.data.title): LessonExperiment {
+  const { lesson, text, fingerprint, ...shown } = view;
+  return { name, experiment: JSON.parse(opened.experiment), view: shown };
+}
+
+export class Draft {
+  file!: LessonFile;
+  /** Why the last change could not be shown. The draft keeps it, so that it can be mended. */
+  fault?: string;
+  /** The last version that could. */
+  private packed = "";
+
+  /** It starts from the lesson on show, unless the user has moved on to an experiment of their own. */
+  constructor(
+    private store: Store,
+    study: Study,
+  ) {
+    const { lesson } = store;
+    const isCurrent = lesson && (isOwnLesson(lesson.name) || !placeIn(lesson, store, study).changed);
+    if (isCurrent) this.adopt(lesson.file);
+    else this.clear(study);
+  }
+
+  /** Which of its experiments is on show, and whether the user has changed it. */
+  placeIn(study: Study): { index: number; changed: boolean } {
+    const { lesson } = this.store;
+    const { index, changed } = lesson ? placeIn(lesson, this.store, study) : { index: 0, changed: true };
+    return { index: Math.min(index, this.file.experiments.length - 1), changed };
+  }
+
+  /** Takes up a lesson file that was opened meanwhile. Any other experiment is shown under the draft's text. */
+  follow(): void {
+    const { view, lesson } = this.store;
+    if (view.lesson === this.packed) return;
+    if (lesson && isOwnLesson(lesson.name)) this.adopt(lesson.file);
+    else this.store.setView({ lesson: this.packed });
+  }
+
+  change(changes: Partial<LessonFile>): void {
+    this.file = { ...this.file, ...changes };
+    try {
+      this.packed = packLesson(JSON.stringify(this.file));
+      this.fault = undefined;
+    } catch (error) {
+      this.fault = messageOf(error);
+    }
+    this.store.setView({ lesson: this.packed });
+  }
+
+  clear(study: Study): void {
+    this.adopt({ title: "My lesson", text: "", experiments: [onShow(this.store, study)] });
+  }
+
+  /** Sets one of the experiments, or the one after the last, to what is on show. */
+  keep(study: Study, index: number): void {
+    const experiments = [...this.file.experiments];
+    experiments[index] = onShow(this.store, study, experiments[index]?.name);
+    this.change({ experiments });
+  }
+
+  changeExperiment(index: number, changes: Partial<LessonExperiment>): void {
+    const { experiments } = this.file;
+    this.change({ experiments: experiments.with(index, { ...experiments[index], ...changes }) });
+  }
+
+  /** Makes a Try of the edits since the lesson's settings, and returns to those for the next. */
+  async record(study: Study): Promise<void> {
+    const { index } = this.placeIn(study);
+    const recorded = recordTry(
+      JSON.stringify(this.file.experiments[index].experiment),
+      study.opened.experiment,
+    );
+    if (!recorded) return;
+    this.change({ tries: [...(this.file.tries ?? []), JSON.parse(recorded)] });
+    if (this.store.lesson) await openPlace(this.store.lesson, this.store, index);
+  }
+
+  private adopt({ order, ...file }: LessonFile): void {
+    // A file may write a view as a link does.
+    const experiments = file.experiments.map((entry) => ({
+      ...entry,
+      view: readView(JSON.stringify(entry.view ?? {})),
+    }));
+    this.file = { ...file, experiments };
+    this.change({});
+  }
+}

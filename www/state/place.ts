@@ -1,0 +1,35 @@
+// Which of its lesson's experiments a playground shows.
+import { lessonLink, open } from "../engine/core.ts";
+import { isOwnLesson } from "./lesson-name.ts";
+import type { Lesson } from "./lessons.ts";
+import type { Store, Study } from "./store.ts";
+
+export interface Place {
+  /** The experiment on show, or the one that was before the user changed it. */
+  index: number;
+  changed: boolean;
+}
+
+const hashes = new WeakMap<Lesson, string[]>();
+const lastOpened = new WeakMap<Store, { title?: string; index: number }>();
+
+export function placeIn(lesson: Lesson, store: Store, study: Study): Place {
+  const { experiments, title } = lesson.file;
+  const known =
+    hashes.get(lesson) ?? experiments.map(({ experiment }) => open(JSON.stringify(experiment)).hash);
+  hashes.set(lesson, known);
+  const last = lastOpened.get(store);
+  // By title, because a lesson that is being written changes its name with every word.
+  const before = last && last.title === title && last.index < known.length ? last.index : 0;
+  const index = known[before] === study.opened.hash ? before : known.indexOf(study.opened.hash);
+  if (index < 0) return { index: before, changed: true };
+  lastOpened.set(store, { title, index });
+  return { index, changed: false };
+}
+
+export function openPlace({ name, file }: Lesson, store: Store, index: number): Promise<unknown> {
+  lastOpened.set(store, { title: file.title, index });
+  return store.open(isOwnLesson(name) ? lessonLink(name, index) : `${name}/${index + 1}`, {
+    text: store.view.text,
+  });
+}

@@ -1,0 +1,18 @@
+// The script that sets the text of a user's lesson. It is fetched only when there is one.
+import DOMPurify from "dompurify";
+import type { LessonFile, Prose } from "./lesson-file.ts";
+import { proseOf } from "./prose.ts";
+
+/** Behind the Markdown's own refusals: nothing that runs, fetches, takes input or can be positioned. */
+const RULES = {
+  USE_PROFILES: { html: true, mathMl: true },
+  ADD_TAGS: ["semantics"],
+  ADD_ATTR: ["target"],
+  FORBID_TAGS: ["img", "picture", "audio", "video", "source", "track", "style", "form", "input", "mglyph"],
+  FORBID_ATTR: ["style", "src", "srcset", "background", "poster", "id", "name"],
+  ALLOW_DATA_ATTR: false,
+};
+
+export function render(lesson: LessonFile): Prose {
+  return proseOf(lesson, (html) => DOMPurify.sanitize(html, RULES));
+}
