@@ -23,7 +23,7 @@ import { core, element, fingerprintInNode, fragmentOf } from "./site.mjs";
 const fragment = (lesson) => core.lessonLink(JSON.stringify(lesson), 0);
 
 async function assertIsSet(frame) {
-  await frame.locator(".prose math").waitFor();
+  await frame.locator(".prose math", { hasText: "η" }).waitFor();
   assert.equal(await frame.locator(".prose math").count(), 1);
   assert.equal(await frame.locator(".prose strong").innerText(), "Exact");
   assert.match(await frame.locator(".prose").first().innerText(), /It costs \$5 and \$10\./);
@@ -45,18 +45,18 @@ test("a lesson is written beside its preview, records a Try, and outlasts a relo
   await button(page, "Record a Try from my edits").click();
   await page.getByLabel("Set a goal on the first experiment").check();
   assert.match(await page.getByRole("alert").innerText(), /needs settings that students may change/);
-  await page.locator("cd-writer").getByLabel("Learning rate").first().check();
+  await page.locator("cd-writer").getByLabel("Rate", { exact: true }).check();
   await page.locator("cd-writer .picker select").first().selectOption("Exact");
   await page.getByLabel("The goal's value").fill("-5");
   await assertAccessible(page, "the editor");
 
   const saved = JSON.parse(await download(page, "Save the lesson"));
   assert.deepEqual([saved.title, saved.text, saved.goal], [LESSON.title, LESSON.text, LESSON.goal]);
-  assert.deepEqual(saved.tries, [{ label: "Learning rate = 1", edits: LESSON.tries[0].edits }]);
+  assert.deepEqual(saved.tries, [{ label: "Rate = 1", edits: LESSON.tries[0].edits }]);
   assert.deepEqual(saved.experiments[0].view, LESSON.experiments[0].view);
   await page.reload();
   await assertIsSet(page);
-  await button(page, "Learning rate = 1").click();
+  await button(page, "Rate = 1").click();
   assert.equal((await experimentOf(page)).training.rate, 1);
 });
 
@@ -145,7 +145,7 @@ test("the page says when a goal is met, and verify accepts the link that it offe
   const goal = page.locator("cd-goal");
   assert.match(
     await goal.innerText(),
-    /log-likelihood of Exact end above −5, as the mean of 2 repeats.*only: Learning rate\./,
+    /log-likelihood of Exact end above −5, as the mean of 2 repeats.*only: Rate\./,
   );
   await trainToEnd(page);
   assert.match(await goal.innerText(), /Not yet: the log-likelihood ends at −6\.2/);

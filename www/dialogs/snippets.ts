@@ -22,6 +22,7 @@ export const SNIPPETS: { name: string; write(embedding: Embedding): string }[] =
     name: "Quarto",
     write: (embedding) => `\`\`\`{=html}\n${iframe(embedding, "src", `${FLUID} data-external="1"`)}\n\`\`\``,
   },
+  { name: "Quarto extension", write: ({ fragment }) => `{{< cd-playground "${fragment}" >}}` },
   {
     name: "reveal.js",
     write: (embedding) =>

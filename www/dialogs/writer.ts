@@ -106,7 +106,7 @@ class Writer extends DialogPart {
         index,
       ) => html`${textBox(`Name of experiment ${index + 1}`, 1, name, (name) => draft.changeExperiment(index, { name }))}
         <div class="row">
-          <button class="link" aria-label="Set experiment ${index + 1} to what is on show" @click=${() => draft.keep(study, index)}>Set it to what is on show</button>
+          <button class="link" aria-label="Set it to what is on show: experiment ${index + 1}" @click=${() => draft.keep(study, index)}>Set it to what is on show</button>
           ${experiments.length > 1 ? remover(`experiment ${index + 1}`, () => remove(index)) : nothing}
         </div>`,
     )}

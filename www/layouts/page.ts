@@ -89,7 +89,9 @@ class Page extends ContextPart {
     const { store } = this.context;
     this.draft = store.study && !this.draft ? new Draft(store, store.study) : undefined;
     this.updateComplete.then(() =>
-      this.querySelector<HTMLElement>(this.draft ? "cd-writer" : "button.write")?.focus(),
+      this.querySelector<HTMLElement>(this.draft ? "cd-writer" : "button.write")?.focus({
+        preventScroll: true,
+      }),
     );
   }
 
