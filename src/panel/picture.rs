@@ -10,6 +10,8 @@ use crate::refusal::refuse;
 use crate::text::{clipped, either, exact};
 use serde::{Deserialize, Serialize};
 
+/// An animation is shown well under way.
+const STILL_FRAME: u32 = 199;
 const SIDES: std::ops::RangeInclusive<f64> = 120.0..=4000.0;
 
 /// Lengths are in CSS pixels, 96 to the inch.
@@ -110,7 +112,8 @@ fn figures(
     let own = |(key, value): (&String, &String)| {
         Some((key.strip_prefix(&panel.id)?.strip_prefix('.')?.to_owned(), value.clone()))
     };
-    let options = view.options.iter().flatten().filter_map(own).collect();
+    let frame = ("frame".to_owned(), STILL_FRAME.to_string());
+    let options = view.options.iter().flatten().filter_map(own).chain([frame]).collect();
     let query = Query { panel: panel.id.clone(), update, options };
     if panel.scope == Scope::Traces {
         return ask_traces(&results.until(update), variant, &query);

@@ -35,7 +35,7 @@ function render(name, format, header = "") {
   file(`${name}.qmd`, `---\nformat: ${format}\n${header}\n---\n${BODY}`);
   const { status, stderr } = quarto("render", `${name}.qmd`);
   assert.equal(status, 0, stderr);
-  return join(scratch, `${name}.${format === "typst" ? "pdf" : "html"}`);
+  return join(scratch, `${name}.${format.includes("typst") ? "pdf" : "html"}`);
 }
 
 async function trainFromPoster(embed) {
@@ -86,9 +86,12 @@ test("slides train, link to the hosted playground, and show their figures when p
 
 test("a PDF has each finished figure, and a link that replays it", () => {
   const header = `keep-typ: true\ncd-playground:\n  home: ${HOME}`;
-  const pdf = readFileSync(render("paper", "typst", header), "latin1");
+  const pdf = readFileSync(
+    render("paper", "{ typst: default, html: { embed-resources: true } }", header),
+    "latin1",
+  );
   const figures = [
-    ...readFileSync(join(scratch, "paper.typ"), "utf8").matchAll(/image\("[^"]*cd-playground-\w+\.svg"/g),
+    ...readFileSync(join(scratch, "paper.typ"), "utf8").matchAll(/image\("[^"]*_cd-playground\/\w+\.svg"/g),
   ];
   assert.equal(figures.length, 3);
   const links = [...pdf.matchAll(/\/URI ?\((https:\/\/example\.org[^)]*)\)/g)].map(([, link]) => link);

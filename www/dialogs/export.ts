@@ -19,7 +19,7 @@ function row(name: unknown, ...buttons: unknown[]): unknown {
 
 class Export extends DialogPart {
   protected override render(): unknown {
-    const { store, home, dark } = this.context;
+    const { store, home } = this.context;
     if (!store.study) return undefined;
     const bring = (file: File) => {
       this.done();
@@ -37,7 +37,7 @@ class Export extends DialogPart {
       <h3>Models</h3>
       ${store.runNames.map((label, run) =>
         row(
-          html`${swatch(store.runStyles[run], dark)} ${label}`,
+          html`${swatch(store.runStyles[run])} ${label}`,
           this.button(".npz", () => saveModel(store, run), `${label} as .npz`),
         ),
       )}

@@ -5,7 +5,7 @@ import { live } from "lit/directives/live.js";
 import { measureName } from "../engine/core.ts";
 import type { Draft } from "../state/draft.ts";
 import type { Study } from "../state/store.ts";
-import type { Goal, Try } from "../text/lesson-file.ts";
+import type { Goal } from "../text/lesson-file.ts";
 import { saveLesson } from "../ui/downloads.ts";
 import { define, field, singleClick } from "../ui/element.ts";
 import { iconButton } from "../ui/icons.ts";
@@ -99,7 +99,6 @@ class Writer extends DialogPart {
       draft.changeExperiment(shown, { view: { ...view, controls } });
       this.context.store.setView({ controls });
     };
-    const remove = (index: number) => draft.change({ experiments: experiments.toSpliced(index, 1) });
     return html`${experiments.map(
       (
         { name },
@@ -107,7 +106,7 @@ class Writer extends DialogPart {
       ) => html`${textBox(`Name of experiment ${index + 1}`, 1, name, (name) => draft.changeExperiment(index, { name }))}
         <div class="row">
           <button class="link" aria-label="Set it to what is on show: experiment ${index + 1}" @click=${() => draft.keep(study, index)}>Set it to what is on show</button>
-          ${experiments.length > 1 ? remover(`experiment ${index + 1}`, () => remove(index)) : nothing}
+          ${experiments.length > 1 ? remover(`experiment ${index + 1}`, () => draft.remove("experiments", index)) : nothing}
         </div>`,
     )}
       <div class="row">${this.button("Add what is on show", () => draft.keep(study, experiments.length))}</div>
@@ -120,16 +119,14 @@ class Writer extends DialogPart {
   private renderTries(study: Study): unknown {
     const { draft } = this;
     const { tries = [] } = draft.file;
-    const change = (index: number, changes: Partial<Try>) =>
-      draft.change({ tries: tries.with(index, { ...tries[index], ...changes }) });
     const { changed } = draft.placeIn(study);
     return html`${tries.map(
       (
         { label, effect },
         index,
-      ) => html`${textBox(`Button of try ${index + 1}`, 1, label, (label) => change(index, { label }))}
-        ${textBox(`What happens in try ${index + 1}`, 2, effect, (effect) => change(index, { effect }))}
-        <div class="row">${remover(`try ${index + 1}`, () => draft.change({ tries: tries.toSpliced(index, 1) }))}</div>`,
+      ) => html`${textBox(`Button of try ${index + 1}`, 1, label, (label) => draft.changeTry(index, { label }))}
+        ${textBox(`What happens in try ${index + 1}`, 2, effect, (effect) => draft.changeTry(index, { effect }))}
+        <div class="row">${remover(`try ${index + 1}`, () => draft.remove("tries", index))}</div>`,
     )}
       <div class="row">
         <button ?disabled=${!changed} @click=${() => this.attempt(() => draft.record(study))}>Record a Try from my edits</button>

@@ -6,12 +6,7 @@ import { type Context, count } from "../ui/element.ts";
 import { icon, swatch } from "../ui/icons.ts";
 
 /** Nothing, once it has been started or if the panel has something to show already. A poster is of the first panel. */
-export function cover(
-  { store, dark, poster }: Context,
-  study: Study,
-  panel: Panel,
-  isFirst: boolean,
-): unknown {
+export function cover({ store, poster }: Context, study: Study, panel: Panel, isFirst: boolean): unknown {
   const { player, about, opened } = study;
   if (player.playing || player.position > 0 || about.updates === 0) return undefined;
   const start = (label: string) =>
@@ -21,9 +16,7 @@ export function cover(
     return html`<div class="cover"><div class="poster">${poster}</div>${start("Train it live")}</div>`;
   }
   if (panel.scope !== "traces") return undefined;
-  const runs = store.runNames.map(
-    (name, run) => html`<span>${swatch(store.runStyles[run], dark)} ${name}</span>`,
-  );
+  const runs = store.runNames.map((name, run) => html`<span>${swatch(store.runStyles[run])} ${name}</span>`);
   return html`<div class="cover promise">
     <p>Play trains ${runs.length > 1 ? "these" : "this"} on <b>${about.data.title}</b>, for ${count(about.updates)} updates:</p>
     <p class="runs">${runs}</p>

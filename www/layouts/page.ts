@@ -135,7 +135,7 @@ class Page extends ContextPart {
     return html`<header>
         <h1>CD Playground</h1>
         ${guard([store.view, store.problem], () => lessonPicker(store))}
-        ${this.context.hasSite ? html`<a class="contents" href=${new URL("contents.html", new URL(home, document.baseURI))}>Contents</a>` : nothing}
+        ${this.context.hasSite ? html`<a class="contents" href=${home.replace(/[^/]*$/, "contents.html")}>Contents</a>` : nothing}
         <div class="openers">
           <button class="quiet write" ?disabled=${!study} aria-pressed=${Boolean(this.draft)} @click=${() => this.toggleWriter()}>Write a lesson</button>${opener("share", "Share")}${opener("embed", "Embed")}${opener("export", "Export")}</div>
       </header>
@@ -237,7 +237,7 @@ class Page extends ContextPart {
   }
 
   private renderFork({ player }: Study): unknown {
-    const { store, dark } = this.context;
+    const { store } = this.context;
     const at = player.shown;
     const fork = async (run: number) => {
       this.show(undefined);
@@ -256,7 +256,7 @@ class Page extends ContextPart {
     return html`<p>The copy is the same up to update ${count(at)}. From there on it follows a stage whose settings you
         can change under Runs. The fork is part of the experiment, so its link replays it.</p>
       <div class="chips">
-        ${store.runNames.map((label, run) => html`<button @click=${() => fork(run)}>${swatch(store.runStyles[run], dark)}${label}</button>`)}
+        ${store.runNames.map((label, run) => html`<button @click=${() => fork(run)}>${swatch(store.runStyles[run])}${label}</button>`)}
       </div>`;
   }
 }

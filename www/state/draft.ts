@@ -1,13 +1,17 @@
 // The lesson that is being written. Each change is put in the view, so the page previews it and its address keeps it.
 import { messageOf, packLesson, readView, recordTry } from "../engine/core.ts";
-import type { LessonExperiment, LessonFile } from "../text/lesson-file.ts";
+import type { LessonExperiment, LessonFile, Try } from "../text/lesson-file.ts";
 import { isOwnLesson } from "./lesson-name.ts";
-import { openPlace, placeIn } from "./place.ts";
+import { placeIn } from "./place.ts";
 import type { Store, Study } from "./store.ts";
 
 function onShow({ view }: Store, { opened, about }: Study, name = about.data.title): LessonExperiment {
   const { lesson, text, fingerprint, ...shown } = view;
   return { name, experiment: JSON.parse(opened.experiment), view: shown };
+}
+
+function changed<T>(list: T[], index: number, changes: Partial<T>): T[] {
+  return list.map((item, place) => (place === index ? { ...item, ...changes } : item));
 }
 
 export class Draft {
@@ -24,7 +28,9 @@ export class Draft {
   ) {
     const { lesson } = store;
     const isCurrent = lesson && (isOwnLesson(lesson.name) || !placeIn(lesson, store, study).changed);
-    if (isCurrent) this.adopt(lesson.file);
+    // A copy of a built-in lesson has no place in the course.
+    const outside = isOwnLesson(lesson?.name) ? {} : { chapter: undefined, order: undefined };
+    if (isCurrent) this.adopt({ ...lesson.file, ...outside });
     else this.clear(study);
   }
 
@@ -67,22 +73,28 @@ export class Draft {
 
   changeExperiment(index: number, changes: Partial<LessonExperiment>): void {
     const { experiments } = this.file;
-    this.change({ experiments: experiments.with(index, { ...experiments[index], ...changes }) });
+    this.change({ experiments: changed(experiments, index, changes) });
+  }
+
+  changeTry(index: number, changes: Partial<Try>): void {
+    this.change({ tries: changed(this.file.tries ?? [], index, changes) });
+  }
+
+  remove(list: "experiments" | "tries", index: number): void {
+    this.change({ [list]: this.file[list]?.filter((_, place) => place !== index) });
   }
 
   /** Makes a Try of the edits since the lesson's settings, and returns to those for the next. */
   async record(study: Study): Promise<void> {
-    const { index } = this.placeIn(study);
-    const recorded = recordTry(
-      JSON.stringify(this.file.experiments[index].experiment),
-      study.opened.experiment,
-    );
+    const { experiment } = this.file.experiments[this.placeIn(study).index];
+    const recorded = recordTry(JSON.stringify(experiment), study.opened.experiment);
     if (!recorded) return;
     this.change({ tries: [...(this.file.tries ?? []), JSON.parse(recorded)] });
-    if (this.store.lesson) await openPlace(this.store.lesson, this.store, index);
+    const { snapshot } = this.store;
+    if (snapshot) await this.store.restore({ ...snapshot, experiment: JSON.stringify(experiment) });
   }
 
-  private adopt({ order, ...file }: LessonFile): void {
+  private adopt(file: LessonFile): void {
     // A file may write a view as a link does.
     const experiments = file.experiments.map((entry) => ({
       ...entry,

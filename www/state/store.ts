@@ -17,6 +17,7 @@ import type { Step } from "./address.ts";
 import { findLesson, type Lesson, lessonFaults, lessonNamedBy } from "./lessons.ts";
 import { readSource } from "./links.ts";
 import { begin, type Carry, type Checked, carryFrom, check, free, type Study } from "./study.ts";
+import { type Listener, Ticker } from "./ticker.ts";
 import {
   clamped,
   HandChoices,
@@ -29,17 +30,11 @@ import {
 
 export type { Study };
 
-/** Milliseconds between frames: usually, and when training needs every core. */
-const TICK = 30;
-const SATURATED_TICK = 100;
-
-export interface StoreOwner {
-  redraw(): void;
+export interface StoreOwner extends Listener {
   /** The experiment is about to be replaced by a step that Back should undo. */
   leaving(): void;
   /** The experiment or the view has changed. */
   moved(step?: Step): void;
-  emit(name: "cd-progress" | "cd-results" | "cd-error", detail: object): void;
   autoplay(): boolean;
   /** Where the data sets are, if the script has no address of its own. */
   dataHome(): string | undefined;
@@ -105,14 +100,12 @@ export class Store {
   /** The ids of panels that are scrolled away. */
   readonly outOfView = new Set<string>();
   private choices = new HandChoices();
-  private suspended = false;
-  private closed = false;
   private queue: Promise<unknown> = Promise.resolve();
-  private timer?: ReturnType<typeof setTimeout>;
-  private announced = { update: -1, results: false };
-  private lastPausedAt?: number;
+  private ticker: Ticker;
 
-  constructor(private owner: StoreOwner) {}
+  constructor(private owner: StoreOwner) {
+    this.ticker = new Ticker(this, owner);
+  }
 
   /** All that is on show. It has no `at` while the experiment plays, or before it has been started. */
   get currentView(): View {
@@ -222,7 +215,7 @@ export class Store {
       const { study: before, snapshot, origin } = this;
       if (!before || !snapshot) return;
       const text = typeof edits === "string" ? edits : JSON.stringify(edits);
-      const revised = await before.editor.revise(text, this.view, origin.memory, this.owner.dataHome());
+      const revised = await before.editor.revise(text, this.view, origin.memory, this.dataHome);
       if (!revised) return;
       const [revision, opened] = revised;
       const { changes } = revision;
@@ -281,7 +274,7 @@ export class Store {
 
   withPlayer(action: (player: Player) => void): void {
     if (this.study) action(this.study.player);
-    this.notePause();
+    this.ticker.notePause();
     this.wake();
   }
 
@@ -302,13 +295,12 @@ export class Store {
 
   /** Out of view, nothing is trained or drawn. */
   suspend(suspended: boolean): void {
-    this.suspended = suspended;
+    this.ticker.suspended = suspended;
     this.wake();
   }
 
   close(): void {
-    this.closed = true;
-    clearTimeout(this.timer);
+    this.ticker.close();
     this.study?.session.close();
     if (this.study) free(this.study);
     this.study = undefined;
@@ -317,7 +309,7 @@ export class Store {
   /** Redraws now, and sees to training and figures soon. */
   wake(): void {
     this.owner.redraw();
-    this.schedule(0);
+    this.ticker.schedule(0);
   }
 
   /** Changes run one after another, each on the outcome of the last. Resolves to the refusal, if any. */
@@ -348,51 +340,13 @@ export class Store {
     return this.study?.about.panels.filter(({ shown }) => shown).map(({ id }) => id) ?? [];
   }
 
-  private schedule(delay: number): void {
-    if (!this.closed) this.timer ??= setTimeout(() => this.tick(), delay);
-  }
-
-  private tick(): void {
-    this.timer = undefined;
-    if (!this.study) return;
-    const { session, player, cache } = this.study;
-    if (this.suspended) {
-      session.train(0);
-      return;
-    }
-    player.tick(this.speed);
-    const only = this.onlyPanel?.();
-    cache.selection = this.selection;
-    cache.refresh(only ? [only] : this.panels, (panel) => this.optionsOf(panel), this.outOfView);
-    if (player.busy || cache.busy) this.schedule(player.saturated ? SATURATED_TICK : TICK);
-    this.notePause();
-    this.owner.redraw();
-    this.announce(this.study);
-  }
-
-  private notePause(): void {
-    const pausedAt = this.study?.player.pausedAt;
-    if (pausedAt !== this.lastPausedAt) this.owner.moved();
-    this.lastPausedAt = pausedAt;
-  }
-
-  private announce({ session, player, about }: Study): void {
-    const before = this.announced;
-    this.announced = { update: player.shown, results: session.finished };
-    const results = session.finished && !before.results ? session.results : undefined;
-    const detail = results && { fingerprint: results.fingerprint(), summary: results.summary() };
-    if (player.shown !== before.update)
-      this.owner.emit("cd-progress", { update: player.shown, updates: about.updates });
-    if (detail) this.owner.emit("cd-results", detail);
-  }
-
   /** Resolves to false if the experiment has to wait for its data file, with `waitingView`. */
   private async adopt(opened: Opened, waitingView: View, transition: Transition): Promise<boolean> {
     this.loading = true;
     this.owner.redraw();
     const pool = Pool.shared(await loadCore());
-    const data = opened.needs && (await findData(opened.needs, this.owner.dataHome()));
-    if (this.closed) return false;
+    const data = opened.needs && (await findData(opened.needs, this.dataHome));
+    if (this.ticker.closed) return false;
     if (opened.needs && !data) {
       this.waiting = { opened, view: waitingView };
       return false;
@@ -406,13 +360,13 @@ export class Store {
     if (step) this.owner.leaving();
 
     this.study = begin(checked, before, carry, pool, {
-      changed: () => this.schedule(TICK),
+      changed: () => this.ticker.schedule(),
       failed: (message) => this.report(message),
       notify: (message) => {
         this.notice = message;
       },
     });
-    if (carry !== "same") this.announced = { update: -1, results: false };
+    if (carry !== "same") this.ticker.restart();
     this.view = clamped({ ...view, at: undefined }, checked.about);
     this.waiting = this.sideEffects = undefined;
     this.notice = "";

@@ -24,14 +24,14 @@ export function iconButton(name: keyof typeof OUTLINES, label: string, action: (
   </button>`;
 }
 
-const swatches = new Map<string, Swatch>();
+const swatches = new Map<string, Swatch[]>();
 
-/** A stroke in a run's colour and dashes, as in the plots. */
-export function swatch(style: Style, dark: boolean): TemplateResult {
-  const key = JSON.stringify([style, dark]);
-  const { colour, dashes } = swatches.get(key) ?? runSwatch(style, dark);
-  swatches.set(key, { colour, dashes });
-  return html`<svg class="swatch" viewBox="0 0 19 4" aria-hidden="true">
-    <path d="M0 2h19" stroke=${colour} stroke-width="3" stroke-dasharray=${dashes.join(" ") || "none"} />
+/** A stroke in a run's colour and dashes, as in the plots. The styles choose its theme, so that print can differ. */
+export function swatch(style: Style): TemplateResult {
+  const key = JSON.stringify(style);
+  const [light, dark] = swatches.get(key) ?? [runSwatch(style, false), runSwatch(style, true)];
+  swatches.set(key, [light, dark]);
+  return html`<svg class="swatch" viewBox="0 0 19 4" aria-hidden="true" .style=${`--light:${light.colour};--dark:${dark.colour}`}>
+    <path d="M0 2h19" stroke-width="3" stroke-dasharray=${light.dashes.join(" ") || "none"} />
   </svg>`;
 }

@@ -72,11 +72,11 @@ export function panelTools(store: Store, study: Study, panel: Panel): unknown {
     ${panel.on_request ? requestButton(store, study, panel) : nothing}`;
 }
 
-function columnName({ column }: Cell, store: Store, dark: boolean): unknown {
+function columnName({ column }: Cell, store: Store): unknown {
   if (column === "all") return nothing;
   if (column === "data") return html`<div class="column-name"><span>Data</span></div>`;
   const label = store.runNames[column];
-  return html`<div class="column-name" title=${label}>${swatch(store.runStyles[column], dark)}<span>${label}</span></div>`;
+  return html`<div class="column-name" title=${label}>${swatch(store.runStyles[column])}<span>${label}</span></div>`;
 }
 
 /** `fills` makes the figures take the height that they are given. */
@@ -94,7 +94,7 @@ export function panelBody({ store, dark }: Context, study: Study, panel: Panel, 
   return html`<div class="columns ${cells.length === 1 || panel.wide ? "wide" : ""}" .style=${`--across:${cells.length <= 3 ? cells.length : Math.ceil(cells.length / (cells.length > 8 ? 3 : 2))}`}>
     ${cells.map(
       (cell) => html`<div class="column ${hasMessage && (cell.figures?.length ?? 0) > 1 ? "broad" : ""}">
-        ${panel.wide && cells.length === 1 ? nothing : columnName(cell, store, dark)}
+        ${panel.wide && cells.length === 1 ? nothing : columnName(cell, store)}
         ${!cell.figures && cell.job?.fraction ? html`<progress aria-label=${panel.title} .value=${cell.job.fraction}></progress>` : nothing}
         <cd-figures .figures=${cell.figures} .dark=${dark} .fills=${fills} .actions=${actions}></cd-figures>
       </div>`,

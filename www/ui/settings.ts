@@ -67,13 +67,13 @@ function sectionBody(context: Context, section: Section): unknown {
 }
 
 function innerSection(context: Context, section: Section, parent: Section): unknown {
-  const { store, dark } = context;
+  const { store } = context;
   const { path, title } = section;
   const run = parent.run === undefined ? section.run : undefined;
   const button = (op: "copy" | "remove", label: string) =>
     html`<button class="link" aria-label="${label} ${title}" @click=${singleClick(() => store.edit([{ op, path }]))}>${label}</button>`;
   return html`<details class="inner ${run === undefined ? "" : "run"}" ?open=${run === undefined}>
-    <summary>${run === undefined ? nothing : swatch(store.runStyles[run], dark)}<span>${title}</span></summary>
+    <summary>${run === undefined ? nothing : swatch(store.runStyles[run])}<span>${title}</span></summary>
     ${sectionBody(context, section)}
     <div class="actions">
       ${run === undefined ? nothing : button("copy", "Copy")} ${section.removable ? button("remove", "Remove") : nothing}

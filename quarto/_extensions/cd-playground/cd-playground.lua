@@ -1,5 +1,6 @@
 -- {{< cd-playground EXPERIMENT >}}: a live embed in HTML, and the finished figure with its link in any other format.
 
+local CACHE = "_cd-playground"
 local FIGURE_WIDTH = "600"
 -- These go to the command line as flags. Any other key but height belongs to the view.
 local FLAGS = { panel = true, data = true, ["test-data"] = true }
@@ -35,8 +36,7 @@ local function command_line()
 end
 
 local function prepare(experiment, keys, home)
-  local cache = pandoc.path.join({ quarto.project.directory or ".", "_cd-playground" })
-  local arguments = pandoc.List({ command_line(), "embed", experiment, "--out", cache, "--width", FIGURE_WIDTH })
+  local arguments = pandoc.List({ command_line(), "embed", experiment, "--out", CACHE, "--width", FIGURE_WIDTH })
   local view = {}
   for key, value in pairs(keys) do
     value = pandoc.utils.stringify(value)
@@ -81,8 +81,8 @@ local function live(embed, height, home)
 end
 
 local function still(embed)
-  local name = "cd-playground-" .. pandoc.path.filename(embed.figure)
-  pandoc.mediabag.insert(name, "image/svg+xml", contents(embed.figure))
+  -- Not through the media bag, whose folder a self-contained format of the same document would delete.
+  local name = CACHE .. "/" .. pandoc.path.filename(embed.figure)
   local attributes = { width = "100%", ["fig-alt"] = embed.title .. ": " .. embed.panel }
   local blocks = pandoc.Blocks({ pandoc.Para({ pandoc.Image({}, name, "", attributes) }) })
   if embed.link then
