@@ -174,6 +174,7 @@ test("the example course page opens each of its embeds", async (t) => {
   await button(page, "early in training").click();
   await page.getByText("200 / 10,000").waitFor();
   await page.locator("#chains").locator('[name="runs[0].k"]').waitFor();
+  await button(page.frameLocator("iframe"), "Start training").click();
   await page.frameLocator("iframe").locator("canvas").waitFor();
   assert.equal(await page.getByRole("alert").count(), 0);
 });

@@ -138,7 +138,7 @@ test("a failed download of data or of the module offers Retry", async (t) => {
     assert.match(await page.getByRole("alert").innerText(), /could not be loaded/);
     await page.unroute(file);
     await button(page, "Retry").click();
-    await page.locator("canvas").waitFor();
+    await button(page, "Start training").waitFor();
     assert.equal(await page.getByRole("alert").count(), 0);
   }
 });

@@ -76,7 +76,7 @@ test("the page paints its frame and the lesson's text while the module is held b
     const held = new Promise((resolve) => page.route(`**/${MODULE}`, resolve));
     await page.goto(`${site.url}#${fragment}`, { waitUntil: "commit" });
     await page.getByRole("heading", { name: "CD Playground" }).waitFor();
-    const text = await page.locator(".lesson > p:not(.chapter)").first().innerText();
+    const text = await page.locator(".lesson .prose > p").first().innerText();
     assert.equal(await page.getByLabel("Lesson", { exact: true }).inputValue(), "centring");
     assert.equal(await page.locator("canvas").count(), 0);
     await (await held).continue();

@@ -75,10 +75,13 @@ const TOO_OLD =
 const FORBIDDEN =
   "This site's content security policy forbids WebAssembly. Add 'wasm-unsafe-eval' to its script-src.";
 
+const EMPTY_MODULE = new TextEncoder().encode("\0asm\x01\0\0\0");
+
 async function compile(): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== "object" || typeof DecompressionStream !== "function") throw new Error(TOO_OLD);
   try {
-    // The decoder is WebAssembly too, so a policy may already stop this.
+    // The decoder is WebAssembly too, and its stream would hide a policy's refusal.
+    await WebAssembly.compile(EMPTY_MODULE);
     const bytes = await download(moduleName, () => new URL(`${moduleName}.js`, siteAddress), "The engine");
     const module = await WebAssembly.compile(bytes);
     await instantiate({ module_or_path: module });
