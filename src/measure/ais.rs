@@ -1,7 +1,7 @@
 //! Annealed importance sampling (Neal, 2001) and its reverse (Burda, Grosse and Salakhutdinov, 2015).
 //!
-//! AIS tends to miss mass, which makes log Z too small and the likelihood too good. Reverse AIS errs the
-//! other way, so the two bracket the truth once the annealing is slow enough.
+//! AIS tends to miss mass, which makes log Z too small and the likelihood too good. Reverse AIS is a second
+//! opinion and no lower bound: its chains start on the data, so it also misses mass that lies far from there.
 
 use crate::data::RowSet;
 use crate::infer::Anneal;
@@ -95,7 +95,11 @@ pub fn doubts(forward: &Estimate, reverse: &Estimate, chains: usize) -> Vec<Stri
     let (gap, error) =
         ((forward.log_z - reverse.log_z).abs(), libm::hypot(forward.standard_error, reverse.standard_error));
     let mut doubts = Vec::new();
-    if gap > NEGLIGIBLE_GAP && gap > 3.0 * error || gap > 10.0 * NEGLIGIBLE_GAP {
+    if forward.log_z - reverse.log_z > NEGLIGIBLE_GAP {
+        doubts.push(format!(
+            "Reverse AIS is {gap:.2} nats above AIS, so it is no lower bound here. If the model mixes badly, both may flatter it."
+        ));
+    } else if gap > NEGLIGIBLE_GAP && gap > 3.0 * error || gap > 10.0 * NEGLIGIBLE_GAP {
         doubts.push(format!("The two disagree by {gap:.2} nats: use more AIS steps."));
     }
     if forward.effective_chains < MIN_EFFECTIVE * chains as f64 {

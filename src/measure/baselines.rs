@@ -56,6 +56,26 @@ pub fn last_row(model: &Extended, prediction: &Prediction) -> PredictionScore {
     prediction.score(model, &|_, units, column| units[model.drawn() + column])
 }
 
+/// The last row plus a share of its step from the one before. One share, by least squares, serves all columns.
+pub fn velocity(model: &Extended, training: &Examples, prediction: &Prediction) -> Option<PredictionScore> {
+    if model.past < 2 {
+        return None;
+    }
+    let last = |units: &[f32], column: usize| units[model.drawn() + column];
+    let step = |units: &[f32], column: usize| last(units, column) - last(units, model.visible + column);
+    let (mut products, mut squares) = (0.0, RIDGE);
+    for row in spread(training.count(), 20_000) {
+        let units = model.place(training, &[row as u32]).units;
+        for column in (0..model.visible).filter(|&column| !units[column].is_nan()) {
+            let (before, next) = (f64::from(step(&units, column)), units[column] - last(&units, column));
+            products += before * f64::from(next);
+            squares += before * before;
+        }
+    }
+    let share = (products / squares) as f32;
+    Some(prediction.score(model, &|_, units, column| last(units, column) + share * step(units, column)))
+}
+
 /// Least squares from the same past as the model's, on rows with no cell missing.
 pub fn autoregression(
     model: &Extended,

@@ -4,7 +4,7 @@ use cd_playground::infer::{Enumerate, Transition};
 use cd_playground::learn::Observer;
 use cd_playground::math::summary::dot;
 use cd_playground::math::{BitMatrix, Meter, finish, sigmoid};
-use cd_playground::measure::ais::{Annealing, doubts};
+use cd_playground::measure::ais::{Annealing, Estimate, doubts};
 use cd_playground::measure::bounds::Bounds;
 use cd_playground::measure::mixing::{self, Modes, Swaps};
 use cd_playground::measure::objective::{Descent, objective};
@@ -182,6 +182,15 @@ fn hasty_annealing_is_doubted_and_patient_annealing_is_not() {
         doubts(&forward, &finish(annealing.reverse(&tiny.rbm, &at, &tiny.data, &meter)), 100).len()
     };
     assert_eq!((count(2), count(3000)), (2, 0));
+}
+
+#[test]
+fn a_reverse_estimate_above_the_forward_one_is_doubted_however_wide_its_bar() {
+    let estimate = |log_z| Estimate { log_z, standard_error: 1.0, effective_chains: 100.0 };
+    // A smaller log Z is a higher likelihood.
+    let [above, level, below] = [9.5, 9.95, 10.5].map(|log_z| doubts(&estimate(10.0), &estimate(log_z), 100));
+    assert!(above[0].starts_with("Reverse AIS is 0.50 nats above AIS"), "{above:?}");
+    assert!(level.is_empty() && below.is_empty());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::experiment::Problem;
 use crate::math::log_sum_exp;
 use crate::math::summary::widen;
 use crate::model::Model;
-use crate::model::boltzmann::Boltzmann;
+use crate::model::boltzmann::{Boltzmann, Connections, Couplings, spin};
 use crate::panel::framework::{Instrument, Snapshot};
 use crate::plot::{Axis, Chart, Figure, Ink, Layer, Mark};
 use crate::setting::{Setting, real, setting};
@@ -41,22 +41,26 @@ pub fn instrument(problem: &Problem<Boltzmann>) -> Option<Instrument> {
 }
 
 async fn answer(snapshot: Snapshot<Boltzmann>) -> Vec<Figure> {
-    let matrix = snapshot.problem().model.matrix(&widen(&snapshot.theta().await));
-    let added = |pair| {
-        SLIDERS
-            .iter()
-            .filter(|(_, own)| *own == pair)
-            .map(|(option, _)| snapshot.options.number(option.key))
-            .sum::<f64>()
-    };
-    let minus_energy = |state: usize| {
-        let spin = |unit: usize| if state >> unit & 1 == 1 { 1.0 } else { -1.0 };
-        let pairs = (0..UNITS).flat_map(|i| (i..UNITS).map(move |j| (i, j)));
-        pairs
-            .map(|(i, j)| (matrix[i][j] + added((i, j))) * spin(i) * if i == j { 1.0 } else { spin(j) })
-            .sum::<f64>()
-    };
-    let logs: Vec<f64> = (0..1 << UNITS).map(minus_energy).collect();
+    // The sliders may join units that the model does not, so every pair is connected.
+    let (model, all) =
+        (&*snapshot.problem().model, Connections { visible: true, between: true, hidden: true });
+    let machine = Boltzmann::new(&snapshot.problem().training, model.hidden, all);
+    let mut matrix = model.matrix(&widen(&snapshot.theta().await));
+    for (option, (i, j)) in &SLIDERS {
+        matrix[*i][*j] += snapshot.options.number(option.key);
+    }
+    let places = machine.pairs.iter().copied().chain((0..UNITS).map(|unit| (unit, unit)));
+    let (theta, mut at) =
+        (places.map(|(i, j)| matrix[i][j] as f32).collect::<Vec<_>>(), Couplings::default());
+    if let Err(cause) = machine.load(&theta, &mut at) {
+        return vec![Figure::message(
+            "Every state",
+            format!("The energies are not known, since {cause}."),
+            None,
+        )];
+    }
+    let spins = |state: usize| std::array::from_fn::<_, UNITS, _>(|unit| spin(state >> unit & 1 == 1));
+    let logs: Vec<f64> = (0..1 << UNITS).map(|state| -at.energy(&spins(state))).collect();
     let log_z = log_sum_exp(&logs);
 
     let name = |state: usize| {

@@ -8,7 +8,7 @@ use crate::catalogue::samplers::SamplerSpec;
 use crate::experiment::{Problem, Results, Trace};
 use crate::learn::{Schedule, StepCount};
 use crate::math::Bins;
-use crate::math::summary::{extent, spread};
+use crate::math::summary::{self, extent, spread};
 use crate::measure::gaussian::{contraction, fit, log_likelihood, update_variance};
 use crate::model::continuous::{Continuous, Gaussian};
 use crate::panel::framework::{Instrument, Options};
@@ -76,9 +76,20 @@ fn mean(results: &Results, variant: usize, update: u32, options: &Options) -> Ve
     );
     vec![
         Figure::new("The mean", description, chart)
-            .with_caption(curves.legend())
+            .with_caption([curves.legend(), squared_errors(results, variant, best)].join(" ").trim())
             .with_warning(curves.divergences()),
     ]
+}
+
+/// Each run's latest squared distance from `best`, as a mean over repeats. One repeat would say little.
+fn squared_errors(results: &Results, variant: usize, best: f64) -> String {
+    let of_run = |(index, run): (usize, &RunSpec)| {
+        let squares = results.finals(variant, index, |at| at.mean.map(|mean| (mean - best) * (mean - best)));
+        (squares.len() > 1).then(|| format!("{} {}", run.label, rounded(summary::mean(&squares))))
+    };
+    let runs = &results.lab().variants()[variant].spec().runs;
+    let errors: Vec<String> = runs.iter().enumerate().filter_map(of_run).collect();
+    if errors.is_empty() { String::new() } else { format!("Mean squared error: {}.", errors.join("; ")) }
 }
 
 fn plate(results: &Results, variant: usize, update: u32, _: &Options) -> Vec<Figure> {

@@ -37,7 +37,8 @@ async fn answer(snapshot: Snapshot<Rbm>) -> Vec<Figure> {
     let states = BitMatrix::from_fn(1 << rbm.visible, rbm.visible, |state, unit| state >> unit & 1 == 1);
     let logs: Vec<f64> =
         (0..states.rows()).map(|state| rbm.log_unnormalised(&widen(&theta), &states, state)).collect();
-    let exact: Vec<f64> = logs.iter().map(|log| libm::exp(log - log_sum_exp(&logs))).collect();
+    let log_z = log_sum_exp(&logs);
+    let exact: Vec<f64> = logs.iter().map(|log| libm::exp(log - log_z)).collect();
 
     // Slowly at first, so that single steps can be seen.
     let frame = snapshot.options.number("frame") as usize % LOOP + 1;

@@ -8,7 +8,7 @@ use crate::model::rbm::{Layers, Rbm};
 use crate::panel::framework::{Instrument, Snapshot};
 use crate::plot::{Axis, Chart, Figure, Grid, Ink, Layer, Mark, Palette};
 use crate::setting::{Setting, integer, setting};
-use crate::text::{grouped, rounded};
+use crate::text::{counted, grouped, rounded};
 
 const MAX_VISIBLE: usize = 9;
 
@@ -146,7 +146,7 @@ async fn answer(snapshot: Snapshot<Rbm>) -> Vec<Figure> {
         ),
         (5, ..) => {
             let story =
-                format!("The mean of v · p(h = 1 | v) over all {} rows of the batch.", grouped(rows.len()));
+                format!("The mean of v · p(h = 1 | v) over the batch's {}.", counted(rows.len(), "row"));
             frame(
                 "Data statistics",
                 &story,

@@ -1,5 +1,6 @@
 //! The extended RBM: Gaussian units, a label group, missing cells and a past.
 
+mod baselines;
 mod brute;
 mod mathematics;
 mod tables;
