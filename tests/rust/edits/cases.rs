@@ -40,7 +40,8 @@ fn what_is_typed_on_the_way_survives_the_way_back() {
 
 #[test]
 fn another_model_drops_the_plates_repeats_and_false_names_and_keeps_the_points() {
-    let plate = Page::lesson("sand-on-a-plate");
+    // The third run has a rate of its own, so under any model it differs from the first.
+    let plate = Page::lesson("sand-on-a-plate").edit(remove("runs[2]"));
     let mixture = plate.set("data.rows", json!([[-2], [0.5], [3]])).set("model.kind", "mixture");
     assert_eq!(mixture.given()["data"], json!({ "rows": [[-2], [0.5], [3]] }));
     for page in [mixture, plate.set("model.kind", "rbm")] {

@@ -1,9 +1,8 @@
 //! The opening chapter, and the panels that it is built on.
 
-use super::{ask, assert_above, heights, lesson, run};
+use super::{ask, heights, lesson, run};
 use crate::support::{assert_close, finals, lab, query, with};
 use cd_playground::experiment::Lab;
-use cd_playground::math::summary::mean;
 use cd_playground::panel::ask_run;
 use cd_playground::plot::{Figure, Touch};
 use serde_json::json;
@@ -69,33 +68,12 @@ fn a_chain_fills_in_the_exact_bars_unless_the_weights_are_large() {
 
 #[test]
 fn the_two_terms_come_to_match_in_a_good_model_and_in_one_too_small() {
-    let ends = [6, 2].map(|hidden| {
+    for hidden in [6, 2] {
         let lab =
             lab(&with(lesson("likelihood", 0, 4), json!({ "model": { "kind": "rbm", "hidden": hidden } })));
         for task in 0..4 {
             assert!(number_after(&ask(&lab, task, "two-terms")[2].caption, "±") < 0.005);
         }
-        finals(&lab.run_all(), 0)
-    });
-    assert_close(&ends[0], &[-libm::log(14.0); 4], 0.1);
-    assert_above(&ends[0], &ends[1], 1.0);
-}
-
-#[test]
-fn ten_steps_from_either_start_nearly_match_the_exact_rule_and_one_step_does_not() {
-    let results = run("two-starts", 6);
-    let [cd10, pcd10, cd1, pcd1, exact] = [0, 1, 2, 3, 4].map(|run| finals(&results, run));
-    for (ten, one) in [(cd10, cd1), (pcd10, pcd1)] {
-        assert_close(&[mean(&ten)], &[mean(&exact)], 0.1);
-        assert_above(&ten, &one, 0.3);
     }
-}
-
-#[test]
-fn the_dropped_term_is_more_than_half_as_long_as_the_update() {
-    let lab = lab(&with(lesson("cd-objective", 0, 4), json!({ "runs": [{ "rule": "cd" }] })));
-    for task in 0..4 {
-        let share = heights(&ask(&lab, task, "objective")[1], 1).pop().unwrap();
-        assert!(share > 0.5, "{share}");
-    }
+    assert_close(&finals(&run("likelihood", 4), 0), &[-libm::log(14.0); 4], 0.1);
 }

@@ -1,17 +1,19 @@
-//! Each lesson's claims, on the lesson's own experiment, over several repeats.
+//! Each lesson's claims, on the lesson's own experiment, over several repeats. Most are in the tables of `claims/`.
+//! Those that need a closed form or a click are written out here.
 
-mod applications;
 mod basics;
 mod boltzmann;
+mod claims;
 mod continuous;
-mod rbm;
-mod rivals;
+mod quote;
+mod reading;
+mod training;
 
 use crate::support::{lab, query, with};
 use cd_playground::experiment::{Document, Lab, Results, View};
 use cd_playground::math::summary::{mean, standard_error};
 use cd_playground::panel::{ask_run, panels};
-use cd_playground::plot::{Body, Figure, Mark};
+use cd_playground::plot::{Body, Figure};
 use serde_json::{Value, json};
 use std::fs;
 
@@ -45,13 +47,9 @@ pub fn assert_above(a: &[f64], b: &[f64], margin: f64) {
     assert!(mean(&gaps) > margin.max(2.0 * standard_error(&gaps)), "{a:?} against {b:?}");
 }
 
-/// The text rounds its figures to `rounding`.
 #[track_caller]
-pub fn assert_near(values: &[f64], stated: f64, rounding: f64) {
-    assert!(
-        (mean(values) - stated).abs() <= rounding / 2.0 + 4.5 * standard_error(values),
-        "{values:?} against {stated}"
-    );
+pub fn assert_mean_near(values: &[f64], stated: f64, within: f64) {
+    assert!((mean(values) - stated).abs() <= within, "{values:?} against {stated}");
 }
 
 /// A panel's answer at the end of a task.
@@ -64,13 +62,7 @@ pub fn ask(lab: &Lab, task: usize, panel: &str) -> Vec<Figure> {
 /// The heights of the points, bars or line in a chart's layer.
 pub fn heights(figure: &Figure, layer: usize) -> Vec<f64> {
     let Body::Chart(chart) = &figure.body else { panic!("no chart: {}", figure.description) };
-    match &chart.layers[layer].mark {
-        Mark::Line(points) | Mark::Dots(points) | Mark::Rings(points) | Mark::Bars { tops: points, .. } => {
-            points.iter().map(|point| point.1).collect()
-        }
-        Mark::Level(level) => vec![*level],
-        other => panic!("no heights in {other:?}"),
-    }
+    training::heights(&chart.layers[layer].mark).unwrap()
 }
 
 #[test]
