@@ -88,7 +88,7 @@ async fn answer(snapshot: Snapshot<Boltzmann>) -> Vec<Figure> {
     };
     vec![
         figure("Energy", Axis::linear("E").over(-reach, reach), Ink::Reference, &|log| -log),
-        figure("Probability", Axis::linear("exp(−E) / Z").over(0.0, 1.0), snapshot.solid_ink(), &|log| {
+        figure("Probability", Axis::linear("exp(−E) / Z").over(0.0, 1.0), Ink::Series(0), &|log| {
             libm::exp(log - log_z)
         })
         .with_caption(z),

@@ -68,11 +68,11 @@ async fn answer(snapshot: Snapshot<Rbm>) -> Vec<Figure> {
         .with_ticks((0..states.rows()).map(|state| (state as f64, name(state))).collect());
     let numbered = |values: Vec<f64>| (0..).map(f64::from).zip(values).collect();
     let layers = vec![
-        Layer::new(snapshot.solid_ink(), Mark::Bars { tops: numbered(shares), width: 0.7 }).named("visits"),
+        Layer::new(Ink::Series(0), Mark::Bars { tops: numbered(shares), width: 0.7 }).named("visits"),
         Layer::new(Ink::Data, Mark::Rings(numbered(exact))).sized(5.0).named("exact"),
     ];
     let trail = Layer::line(
-        snapshot.solid_ink(),
+        Ink::Series(0),
         path.iter().enumerate().map(|(step, &state)| (step as f64 + 1.0, state as f64)),
     )
     .sized(1.0);

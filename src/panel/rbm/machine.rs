@@ -99,7 +99,7 @@ async fn answer(snapshot: Snapshot<Rbm>) -> Vec<Figure> {
         ((button.0, button.1 - 0.8), "Gibbs step".into()),
     ];
     chart.layers.extend([
-        Layer::dots(snapshot.solid_ink(), [button]).sized(14.0),
+        Layer::dots(Ink::Series(0), [button]).sized(14.0),
         Layer::new(Ink::Data, Mark::Texts(texts)),
     ]);
 
