@@ -67,7 +67,7 @@ class Embed extends ContextPart {
     const { store } = context;
     const controls = chosenSettings(store, store.view.controls ?? []);
     const covering = panel && cover(context, study, panel, panel === store.panels[0]);
-    return html`${transport(store, study)}
+    return html`${store.isStill ? nothing : transport(store, study)}
       ${controls.length > 0 ? html`<div class="tools inline featured">${controls}</div>` : nothing}
       ${messages(store)}
       ${

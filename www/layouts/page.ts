@@ -22,6 +22,7 @@ import { chosenSettings, settings, TOOLBAR_PATHS } from "../ui/settings.ts";
 import { speedPicker, transport } from "../ui/transport.ts";
 import { chooser } from "./chooser.ts";
 import { messages } from "./messages.ts";
+import { spotlit } from "./spotlight.ts";
 import { StickyBar } from "./sticky.ts";
 
 const DIALOGS = {
@@ -31,8 +32,6 @@ const DIALOGS = {
   data: "Your own data",
   fork: "Fork a run",
 };
-
-const MAX_ABREAST = 5;
 
 class Page extends ContextPart {
   static override properties = { dialog: { state: true }, dropped: { state: true }, draft: { state: true } };
@@ -140,7 +139,7 @@ class Page extends ContextPart {
           <button class="quiet write" ?disabled=${!study} aria-pressed=${Boolean(this.draft)} @click=${() => this.toggleWriter()}>Write a lesson</button>${opener("share", "Share")}${opener("embed", "Embed")}${opener("export", "Export")}</div>
       </header>
       <main data-busy=${busy} class=${study && store.loading ? "loading" : ""}>
-        <div class="bar">${study ? transport(store, study, this.stickyBar.jumpButton()) : nothing}${study ? this.renderTools(study) : nothing}${messages(store)}</div>
+        <div class="bar">${study && !store.isStill ? [transport(store, study, this.stickyBar.jumpButton()), this.renderTools(study)] : nothing}${messages(store)}</div>
         ${study ? this.renderStudy(study) : store.problem || store.waiting ? nothing : this.renderFrame()}
       </main>
       ${study && this.dialog ? this.renderDialog(this.dialog, study) : nothing}`;
@@ -179,29 +178,19 @@ class Page extends ContextPart {
     const { context } = this;
     const { store, dark } = context;
     const { panels } = store;
-    const first =
-      store.view.panels && (panels[0]?.wide || panels[0]?.scope !== "run") ? panels[0] : undefined;
-    const leading = first ?? panels.find((panel) => panel.scope !== "run");
-    // Beside a lesson's text there is room for the panel that it lists next, if that is a row of small figures.
-    const next = panels[1];
-    const isRow =
-      store.lesson && store.view.panels && next?.scope === "run" && !next.wide && next !== leading;
-    const second =
-      isRow && leading && !this.draft && study.about.runs.length + Number(next.data) <= MAX_ABREAST
-        ? next
-        : undefined;
+    const { leading, second } = spotlit(store, study, !this.draft);
     const others = panels.filter((panel) => panel !== leading && panel !== second);
     const featured = chosenSettings(
       store,
       store.view.controls?.filter((path) => !TOOLBAR_PATHS.includes(path)) ?? [],
     );
-    return html`<div class="workspace ${this.draft ? "writing" : ""}">
+    return html`<div class="workspace ${this.draft ? "writing" : ""} ${store.isPlain ? "plain" : ""}">
       <div class="stage" tabindex="-1">
         <div class="story">
           <div class="spotlight">
             ${leading ? panelSection(context, study, leading, true) : nothing}
             ${featured.length > 0 ? html`<div class="tools inline featured">${featured}</div>` : nothing}
-            ${second ? keyed(second.id, panelSection(context, study, second)) : nothing}
+            ${second ? keyed(second.id, html`<div class="second">${panelSection(context, study, second)}</div>`) : nothing}
             ${goal(context, study)}
           </div>
           ${lessonText(store, study)}
@@ -214,7 +203,7 @@ class Page extends ContextPart {
         )}</div>
       </div>
       <section class="settings" aria-label="Settings" tabindex="-1">
-        ${guard([study, store.problem, dark], () => settings(context, study, () => this.show("data")))}
+        ${guard([study, store.problem, dark, store.isPlain], () => settings(context, study, () => this.show("data")))}
       </section>
       ${this.draft ? html`<cd-writer role="region" tabindex="-1" aria-label="Lesson editor" .context=${context} .draft=${this.draft} @done=${() => this.toggleWriter()}></cd-writer>` : nothing}
     </div>`;

@@ -142,6 +142,16 @@ export class Store {
     return this.study?.about.styles[this.selection.variant] ?? [];
   }
 
+  /** The view offers no settings, as in the opening lessons, so the page keeps them out of the way. */
+  get isPlain(): boolean {
+    return this.view.controls?.length === 0;
+  }
+
+  /** There is nothing to train, and nothing that would change that is on offer. */
+  get isStill(): boolean {
+    return this.isPlain && this.study?.about.updates === 0;
+  }
+
   get lesson(): Lesson | undefined {
     return findLesson(this.view.lesson);
   }

@@ -63,8 +63,16 @@ export function lessonText(store: Store, study: Study, hasHeading = true): unkno
       ${hasHeading ? heading : nothing}
       ${note ? html`<p class="note">${note}</p>` : nothing}
       ${lesson ? body(lesson, store, placeIn(lesson, store, study)) : nothing}
+      ${hasHeading && lesson ? onward(lesson, store) : nothing}
     </article>`;
   });
+}
+
+function onward(lesson: Lesson, store: Store): unknown {
+  const next = course.includes(lesson) && course[course.indexOf(lesson) + 1];
+  return next
+    ? html`<button class="link onward" @click=${() => store.open(next.name)}>Next: ${next.file.title}</button>`
+    : nothing;
 }
 
 function body(lesson: Lesson, store: Store, place: Place): unknown {

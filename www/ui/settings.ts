@@ -99,7 +99,7 @@ export function settings(context: Context, study: Study, openOwnData: () => void
     .map(
       (
         section,
-      ) => html`<details class="section" ?open=${!FOLDED.includes(section.id) || section.sections.length > 0}>
+      ) => html`<details class="section" ?open=${!context.store.isPlain && (!FOLDED.includes(section.id) || section.sections.length > 0)}>
         <summary><h2>${section.title}</h2></summary>
         ${sectionBody(context, section)}
         ${section.id === "data" ? dataSummary(study, context.dark, openOwnData) : nothing}
