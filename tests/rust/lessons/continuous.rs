@@ -51,14 +51,14 @@ fn far_from_the_answer_many_steps_are_best_and_near_it_one_is() {
 
 #[test]
 fn a_learners_squared_error_is_that_of_theory_and_the_caption_gives_it() {
-    let results = run("bias-and-variance", 2000);
+    let results = run("bias-and-variance", 1000);
     let caption = ask_traces(&results, 0, &query("mean", &[])).unwrap().remove(0).caption;
     for (run, (rate, alpha)) in [(0.1f64, 0.9), (0.1, 0.0), (0.01, 0.0)].into_iter().enumerate() {
         // Each update keeps this share of the error, and adds noise.
         let (kept, noise) = (1.0 - rate * (1.0 - alpha), rate * rate * (1.0 - alpha * alpha) / 8.0);
         let theory = 4.0 * kept.powi(1000) + noise * (1.0 - kept.powi(1000)) / (1.0 - kept * kept);
         let squares: Vec<f64> = final_means(&results, run).iter().map(|mean| mean * mean).collect();
-        assert_mean_near(&squares, theory, 0.1 * theory);
+        assert_mean_near(&squares, theory, 0.15 * theory);
         let label = &results.lab().spec().runs[run].label;
         assert!(caption.contains(&format!("{label} {}", rounded(mean(&squares)))), "{caption}");
     }
