@@ -1,7 +1,7 @@
 //! From every lesson through every model and data set, and through random edits.
 
 use super::Page;
-use crate::support::draws;
+use crate::support::{draws, with};
 use cd_playground::document::{Control, Input};
 use serde_json::{Value, json};
 
@@ -57,10 +57,14 @@ fn assert_honest(before: &Page, edit: &Value, after: &Page) {
         let gained =
             notice.matches(" was added.").count() as isize - notice.matches(" was removed.").count() as isize;
         assert_eq!(new_runs.len() as isize - old_runs.len() as isize, gained, "{context}");
+        // A labelled run and its unlabelled twin are copies already, though their names differ.
         let copies = |page: &Page| {
-            (page.names().iter().enumerate())
-                .filter(|(run, name)| page.names()[..*run].contains(name))
-                .count()
+            let (names, runs) = (page.names(), page.given()["runs"].as_array().unwrap());
+            let settings = |run: usize| with(runs[run].clone(), json!({ "label": null }));
+            let is_copy = |&run: &usize| {
+                (0..run).any(|other| names[other] == names[run] || settings(other) == settings(run))
+            };
+            (0..runs.len()).filter(is_copy).count()
         };
         assert!(
             copies(after) <= copies(before) || notice.contains(" was added."),
