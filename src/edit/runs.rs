@@ -35,10 +35,12 @@ pub fn new_stage(document: &Document, list: &str) -> Result<Value, Refusal> {
     Ok(json!({ "at": last.map_or(run.updates / 2, |last| last.midpoint(run.updates).max(last + 1)) }))
 }
 
-/// Without its label.
+/// Without its label, or the empty sampler that a change of model can leave in a stage.
 pub fn bare(run: &Value) -> Value {
     let mut run = run.clone();
     path::remove(&mut run, "label");
+    let stages = run.get_mut("then").and_then(Value::as_array_mut).into_iter().flatten();
+    stages.filter(|stage| stage["sampler"] == json!({})).for_each(|stage| path::remove(stage, "sampler"));
     run
 }
 
