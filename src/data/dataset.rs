@@ -22,6 +22,8 @@ pub struct Dataset {
     pub density: Option<Density>,
     /// The centres of its clusters, if it is made of some.
     pub clusters: Vec<[f64; 2]>,
+    /// The value that meant fully on, if grey values became bits.
+    pub full_scale: Option<f32>,
     map: OnceCell<Map>,
 }
 
@@ -44,6 +46,7 @@ impl Dataset {
             bones: &[],
             density: None,
             clusters: Vec::new(),
+            full_scale: None,
             map: OnceCell::new(),
         }
     }

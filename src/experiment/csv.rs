@@ -2,7 +2,7 @@
 
 use super::{Results, Status};
 use crate::math::summary::{mean, variance};
-use crate::text::{exact, plain};
+use crate::text::{exact, inert, plain};
 use serde_json::{Value, json};
 use std::io::Write;
 
@@ -29,7 +29,7 @@ impl Results {
             for (repeat, trace) in self.traces(variant, run).iter().enumerate() {
                 let swept = spec.swept.iter().map(|(_, value)| plain(value));
                 let task: Vec<_> = swept
-                    .chain([run.to_string(), as_text(&spec.runs[run].label), repeat.to_string()])
+                    .chain([run.to_string(), inert(&spec.runs[run].label), repeat.to_string()])
                     .collect();
                 let status = is_interrupted.then(|| plain(&json!(trace.status)));
                 for point in trace.points.iter().map(|point| json!(point)) {
@@ -81,15 +81,9 @@ impl Results {
     }
 }
 
-/// A terminal would obey a control character, and a spreadsheet would run a cell that starts like a formula.
-fn as_text(label: &str) -> String {
-    let label = label.replace(char::is_control, " ");
-    if label.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{label}") } else { label }
-}
-
 /// Any table of text, numbers and flags.
 pub fn csv_of(rows: &[Vec<Value>]) -> Result<String, csv::Error> {
-    let cell = |value: &Value| value.as_str().map_or_else(|| plain(value), as_text);
+    let cell = |value: &Value| value.as_str().map_or_else(|| plain(value), inert);
     let mut bytes = Vec::new();
     let mut writer = csv::Writer::from_writer(&mut bytes);
     rows.iter().try_for_each(|row| writer.write_record(row.iter().map(cell)))?;

@@ -49,7 +49,7 @@ impl<M: Trainable> History<M> {
             Some(state) => Learner::resume(self.plan().clone(), self.task.repeat, Checkpoint::clone(state)),
             None => self.first_learner(),
         };
-        while learner.state().update < update && learner.update(&mut ()).is_ok() {
+        while learner.state().update < update && learner.update_unobserved().is_ok() {
             meter.spend(learner.stage().cost).await;
         }
         learner

@@ -2,11 +2,12 @@
 
 use super::any_problem::{self, AnyProblem};
 use super::memory::Memory;
-use super::{Problem, Run, Task};
+use super::{Problem, Run, Task, checkpoint_file};
 use crate::Refusal;
 use crate::catalogue::{Spec, Trainable};
 use crate::data::{Dataset, RowSet};
 use crate::document::Document;
+use crate::math::Fingerprint;
 use crate::refusal::refuse;
 use crate::text::grouped;
 use std::any::Any;
@@ -149,5 +150,23 @@ impl Lab {
     pub fn start(&self, task: usize) -> Result<Box<dyn Run>, Refusal> {
         let task = self.task(task)?;
         Ok(self.variants[task.variant].clone().start(task, CHECKPOINT_BYTES / self.task_count() as f64))
+    }
+
+    /// The whole state of one of its runs, as the bytes of a file. The trace lacks any points that were forgotten.
+    pub fn checkpoint(&self, run: &dyn Run) -> Result<Vec<u8>, Refusal> {
+        checkpoint_file::wrap(self.identity(run.task().index)?, run.encode())
+    }
+
+    /// A task as it stood in a checkpoint. It goes on bit for bit, and reports its whole trace again.
+    pub fn restore(&self, task: usize, checkpoint: &[u8]) -> Result<Box<dyn Run>, Refusal> {
+        let body = checkpoint_file::unwrap(self.identity(task)?, checkpoint)?;
+        let mut run = self.start(task)?;
+        run.decode(body).ok_or_else(checkpoint_file::damaged)?;
+        Ok(run)
+    }
+
+    fn identity(&self, task: usize) -> Result<Fingerprint, Refusal> {
+        let task = self.task(task)?;
+        Ok(checkpoint_file::identity(self.document.hash(), self.variants[task.variant].data(), task))
     }
 }

@@ -1,8 +1,11 @@
 //! An experiment with its data, and the runs and results that follow from it.
 
 mod any_problem;
+mod checkpoint_file;
 mod csv;
 mod diagnosis;
+mod fit;
+mod given_rbm;
 mod history;
 mod lab;
 mod marking;
@@ -16,10 +19,11 @@ mod results;
 mod run;
 mod session;
 mod task;
+mod trained;
 
 pub use crate::Refusal;
 #[doc(inline)]
-pub use crate::catalogue::models::{Analysis, BiasBounds, ChainAnalysis, Samples};
+pub use crate::catalogue::models::{Analysis, Answer, BiasBounds, ChainAnalysis, Question, Samples};
 #[doc(inline)]
 pub use crate::data::RealMatrix;
 #[doc(inline)]
@@ -28,6 +32,8 @@ pub use crate::document::{Document, Edit, Need, NeedKind, View};
 pub use crate::math::{Fingerprint, Job};
 #[doc(inline)]
 pub use crate::measure::trace::{Measures, TracePoint};
+pub use fit::Fit;
+pub use given_rbm::{GivenRbm, RbmArrays};
 pub use lab::Lab;
 pub use marking::Verdict;
 pub use outcome::{Outcome, ParameterArray, Parameters};
@@ -35,6 +41,7 @@ pub use progress::{Progress, Status};
 pub use results::{Results, Trace};
 pub use run::Run;
 pub use task::Task;
+pub use trained::Trained;
 
 // The types in promised signatures keep their paths.
 #[doc(hidden)]

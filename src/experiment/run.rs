@@ -1,6 +1,6 @@
 //! A run of any model.
 
-use super::{Outcome, Parameters, Progress, Task};
+use super::{Outcome, Parameters, Progress, Task, Trained};
 use crate::Refusal;
 use crate::catalogue::models::Samples;
 use crate::math::Job;
@@ -32,6 +32,17 @@ pub trait Run: Any {
 
     /// Draws rows from the model as it is now. It changes nothing in the run.
     fn sample(&self, count: usize, rng: &mut dyn rand::Rng) -> Result<Samples, Refusal>;
+
+    /// The model as it is now, to be asked about rows.
+    fn trained(&self) -> Trained;
+
+    /// The body of its checkpoint file. Call [`Lab::checkpoint`](super::Lab::checkpoint) instead.
+    #[doc(hidden)]
+    fn encode(&self) -> postcard::Result<Vec<u8>>;
+
+    /// Goes on from such a body, unless it is damaged.
+    #[doc(hidden)]
+    fn decode(&mut self, bytes: &[u8]) -> Option<()>;
 
     /// Its trace and parameters, and with `analyse` what can be computed exactly about them.
     fn outcome(&self, analyse: bool) -> Job<Outcome>;

@@ -1,10 +1,11 @@
 //! One repeat of one run in progress: it trains, measures and keeps checkpoints.
 
-use super::{History, Outcome, Parameters, Problem, Progress, Run, Status, Task, diagnosis};
+use super::{History, Outcome, Parameters, Problem, Progress, Run, Status, Task, Trained, diagnosis};
 use crate::Refusal;
 use crate::catalogue::Trainable;
 use crate::catalogue::models::Samples;
 use crate::learn::Learner;
+use crate::math::summary::widen;
 use crate::math::{Draws, Fingerprint, Job, Meter, SLICE, finish};
 use crate::measure::trace::TracePoint;
 use std::rc::Rc;
@@ -25,7 +26,7 @@ pub struct Session<M: Trainable> {
     is_interrupted: bool,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 struct Measured {
     last_update: Option<u32>,
     points: u32,
@@ -160,7 +161,8 @@ impl<M: Trainable> Run for Session<M> {
                 return true;
             } else {
                 spent += self.learner.stage().cost + UPDATE_OVERHEAD;
-                if self.learner.update(&mut ()).is_ok() && self.update().is_multiple_of(self.checkpoint_every)
+                if self.learner.update_unobserved().is_ok()
+                    && self.update().is_multiple_of(self.checkpoint_every)
                 {
                     self.history.checkpoints.push(Rc::new(self.learner.state().clone()));
                 }
@@ -208,6 +210,23 @@ impl<M: Trainable> Run for Session<M> {
         let (theta, draws) = (&self.learner.state().theta, Draws::from_rng(rng));
         let samples = finish(M::samples(&self.history.problem, theta, count, draws, &Meter::default()));
         samples.map_err(|cause| Refusal(format!("the model cannot be sampled: {cause}")))
+    }
+
+    fn trained(&self) -> Trained {
+        Trained::new(self.history.problem.clone(), widen(&self.learner.state().theta))
+    }
+
+    /// The trace is JSON, so that measures can be added to it.
+    fn encode(&self) -> postcard::Result<Vec<u8>> {
+        let trace = serde_json::to_string(&self.trace).map_err(|_| postcard::Error::SerdeSerCustom)?;
+        postcard::to_allocvec(&(self.learner.encode()?, self.measured, trace))
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Option<()> {
+        let (learner, measured, trace): (&[u8], Measured, &str) = postcard::from_bytes(bytes).ok()?;
+        self.learner = Learner::decode(self.history.plan().clone(), self.history.task.repeat, learner)?;
+        (self.trace, self.measured) = (serde_json::from_str(trace).ok()?, measured);
+        Some(())
     }
 
     fn outcome_at(&self, update: u32) -> Job<Outcome> {

@@ -26,11 +26,14 @@ impl Boltzmann {
         (0..self.visible).map(|unit| f64::from(spins[unit]) * field_from(&spins[..unit], unit, matrix)).sum()
     }
 
+    /// Whether a row's weight is an estimate.
+    pub fn anneals_rows(&self) -> bool {
+        self.connections.hidden && self.units() > MAX_UNITS && self.hidden > MAX_HIDDEN_IN_A_LARGE_MACHINE
+    }
+
     /// Exact unless many coupled hidden units make that impossible; an annealed estimate then stands in.
     fn log_weight(&self, matrix: &[Vec<f64>], data: &BitMatrix, row: usize) -> (f64, f64) {
-        if self.connections.hidden
-            && (self.units() <= MAX_UNITS || self.hidden <= MAX_HIDDEN_IN_A_LARGE_MACHINE)
-        {
+        if self.connections.hidden && !self.anneals_rows() {
             let (posterior, visible_term) = self.posterior(matrix, data, row);
             return (visible_term + posterior.log_z, f64::from(60 << self.hidden));
         }

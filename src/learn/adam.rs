@@ -1,6 +1,7 @@
 //! Adam (Kingma and Ba, 2015): each parameter steps by its mean gradient over the root of its mean square.
 
-use super::bounds::{flush, within_bounds};
+use super::bounds::within_bounds;
+use crate::math::reference::flush;
 use crate::model::Diverged;
 
 /// The share of each running mean that an update keeps.
@@ -8,12 +9,13 @@ const KEEP_MEAN: f64 = 0.9;
 const KEEP_SQUARE: f64 = 0.999;
 const EPSILON: f32 = 1e-8;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Adam {
     /// Counted from its own first update, which may come part-way through a run.
     updates: u32,
     means: Vec<f32>,
     squares: Vec<f32>,
+    #[serde(skip)]
     direction: Vec<f32>,
 }
 

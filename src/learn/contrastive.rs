@@ -11,6 +11,8 @@ pub struct Contrastive<M: Model> {
 impl<M: Model> Rule<M> for Contrastive<M> {
     type Memory = ();
 
+    const ONLY_ADDS_TERMS: bool = true;
+
     fn gradient(&self, step: &mut Step<M>, (): &mut (), gradient: &mut [f32]) -> Result<(), Diverged> {
         step.add_data_term(gradient);
         let mut chains = std::mem::take(step.batch);

@@ -1,8 +1,9 @@
 //! Fast PCD (Tieleman and Hinton, 2009): the chains run under θ + θ_fast. The fast parameters learn
 //! quickly and decay, so they raise the energy wherever the chains stay.
 
-use super::bounds::{flush, within_bounds};
+use super::bounds::within_bounds;
 use super::{Rule, Step};
+use crate::math::reference::flush;
 use crate::model::{Diverged, Model};
 use crate::sampler::Sampler;
 
@@ -13,11 +14,13 @@ pub struct FastPersistent<M: Model> {
     pub retention: f32,
 }
 
-#[derive(Clone, Default)]
-pub struct FastMemory<Weights, Particles> {
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct FastMemory<Weights: Default, Particles> {
     chains: Particles,
     fast: Vec<f32>,
+    #[serde(skip)]
     combined: Vec<f32>,
+    #[serde(skip)]
     weights: Weights,
 }
 

@@ -3,12 +3,15 @@
 use super::batches::Batches;
 use super::optimiser::OptimiserState;
 use super::rule::AnyMemory;
-use super::{AnyRule, Centring, Observer, Optimiser, Step, StepCount, Tally};
+use super::{AnyRule, Centring, Method, Observer, Optimiser, Step, StepCount, Tally};
 use crate::data::RowSet;
 use crate::math::{Draws, Purpose};
-use crate::model::{Diverged, Model};
+use crate::model::{Diverged, HeldTerms, Model};
 
 use std::rc::Rc;
+
+/// Held terms copy what is known of each particle.
+const MAX_HELD_BATCH: usize = 1024;
 
 /// How a run learns, from one update on.
 pub struct Stage<M: Model> {
@@ -22,6 +25,16 @@ pub struct Stage<M: Model> {
     pub batch: usize,
     /// Rough operations in one update, at most.
     pub cost: f64,
+}
+
+impl<M: Model> Stage<M> {
+    /// Whether nothing but the optimiser's last loop reads the gradient.
+    fn can_hold_terms(&self) -> bool {
+        self.rule.only_adds_terms()
+            && self.centring.is_none()
+            && self.optimiser.method == Method::Sgd
+            && self.batch <= MAX_HELD_BATCH
+    }
 }
 
 /// All that the repeats of a run share.
@@ -46,7 +59,7 @@ impl<M: Model> Plan<M> {
 }
 
 /// All of a run's state: a learner that resumes from it goes on bit for bit.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Checkpoint {
     pub update: u32,
     /// Sweeps of a full batch of chains, so far.
@@ -56,6 +69,7 @@ pub struct Checkpoint {
     optimiser: OptimiserState,
     offsets: Vec<f32>,
     adapted_k: u32,
+    #[serde(skip)]
     memory: AnyMemory,
 }
 
@@ -82,6 +96,7 @@ pub struct Learner<M: Model> {
     batches: Batches,
     batch: M::Particles,
     gradient: Vec<f32>,
+    held: Option<Box<dyn HeldTerms<M>>>,
     next_theta: Vec<f32>,
     diverged: Option<Diverged>,
 }
@@ -93,6 +108,7 @@ impl<M: Model> Learner<M> {
         let batches = Batches::new(plan.data.count(), Draws::new(plan.seed, repeat, Purpose::Shuffle));
         let (gradient, next_theta) = (vec![0.0; state.theta.len()], vec![0.0; state.theta.len()]);
         Self {
+            held: plan.model.held_terms(),
             plan,
             repeat,
             state,
@@ -105,6 +121,29 @@ impl<M: Model> Learner<M> {
         }
     }
 
+    /// Its state as bytes, which are the same on every platform.
+    pub fn encode(&self) -> postcard::Result<Vec<u8>> {
+        postcard::to_allocvec(&(&self.state, self.state.memory.encode()?, self.diverged))
+    }
+
+    /// `None` if the bytes are not a state of this plan's model. Another rule's memory is dropped.
+    pub fn decode(plan: Rc<Plan<M>>, repeat: u32, bytes: &[u8]) -> Option<Self> {
+        let (mut state, (owner, memory), diverged): (Checkpoint, (&str, &[u8]), Option<Diverged>) =
+            postcard::from_bytes(bytes).ok()?;
+        if let Some(stage) = plan.stages.iter().find(|stage| stage.name == owner) {
+            state.memory = stage.rule.decode_memory(stage.name, memory).ok()?;
+        }
+        let fits = state.theta.len() == plan.model.parameter_count() && state.update <= plan.updates;
+        let learner = fits.then(|| Self::resume(plan, repeat, state))?;
+        Some(Self { diverged: diverged.or(learner.diverged), ..learner })
+    }
+
+    /// Goes on from other parameters, with its chains and momentum as they are.
+    pub fn replace_parameters(&mut self, theta: Vec<f32>) {
+        self.diverged = self.plan.model.load(&theta, &mut self.weights).err();
+        self.state.theta = theta;
+    }
+
     pub fn state(&self) -> &Checkpoint {
         &self.state
     }
@@ -113,7 +152,7 @@ impl<M: Model> Learner<M> {
         &self.weights
     }
 
-    /// The last update's estimate of the gradient.
+    /// The last observed update's estimate of the gradient.
     pub fn gradient(&self) -> &[f32] {
         &self.gradient
     }
@@ -139,12 +178,23 @@ impl<M: Model> Learner<M> {
 
     /// Makes one update. One that diverges leaves the last valid parameters, and no other can follow it.
     pub fn update(&mut self, observer: &mut dyn Observer<M>) -> Result<(), Diverged> {
-        let Some(cause) = self.diverged.or_else(|| self.try_update(observer).err()) else { return Ok(()) };
+        self.update_with(observer, false)
+    }
+
+    /// The same update, which may never store its gradient.
+    pub fn update_unobserved(&mut self) -> Result<(), Diverged> {
+        self.update_with(&mut (), self.stage().can_hold_terms())
+    }
+
+    fn update_with(&mut self, observer: &mut dyn Observer<M>, holds: bool) -> Result<(), Diverged> {
+        let Some(cause) = self.diverged.or_else(|| self.try_update(observer, holds).err()) else {
+            return Ok(());
+        };
         self.diverged = Some(cause);
         self.plan.model.load(&self.state.theta, &mut self.weights).and(Err(cause))
     }
 
-    fn try_update(&mut self, observer: &mut dyn Observer<M>) -> Result<(), Diverged> {
+    fn try_update(&mut self, observer: &mut dyn Observer<M>, holds: bool) -> Result<(), Diverged> {
         let k = self.k();
         let Self { plan, state, weights, batch, gradient, next_theta, .. } = self;
         let (model, stage) = (&*plan.model, plan.stage(state.update));
@@ -161,6 +211,7 @@ impl<M: Model> Learner<M> {
             k,
             observer: &mut (observer, review.as_mut()),
 
+            held: self.held.as_mut().filter(|_| holds),
             order,
             coordinates: (plan.seed, self.repeat, state.update),
             sweeps_made: 0,
@@ -173,7 +224,9 @@ impl<M: Model> Learner<M> {
         if let Some(centring) = &stage.centring {
             centring.follow(model, weights, step.batch, &mut state.offsets);
         }
-        gradient.fill(0.0);
+        if step.held.is_none() {
+            gradient.fill(0.0);
+        }
         stage.rule.estimate(stage.name, &mut step, &mut state.memory, gradient)?;
         step.fault?;
         step.observer.estimated(gradient);
@@ -182,14 +235,27 @@ impl<M: Model> Learner<M> {
             centring.centre(model, &state.offsets, gradient);
         }
 
-        stage.optimiser.apply(
-            progress,
-            model.weight_count(),
-            (&state.theta, gradient),
-            &mut state.optimiser,
-            next_theta,
-        )?;
-        model.load(next_theta, weights)?;
+        if let Some(held) = self.held.as_mut().filter(|_| holds) {
+            let velocity = &mut state.optimiser.velocity;
+            velocity.resize(state.theta.len(), 0.0);
+            if !held.descend(
+                stage.optimiser.descents(progress),
+                &state.theta,
+                (velocity, next_theta),
+                weights,
+            ) {
+                return Err(Diverged::Overflow);
+            }
+        } else {
+            stage.optimiser.apply(
+                progress,
+                model.weight_count(),
+                (&state.theta, gradient),
+                &mut state.optimiser,
+                next_theta,
+            )?;
+            model.load(next_theta, weights)?;
+        }
         std::mem::swap(&mut state.theta, next_theta);
         state.update += 1;
         state.sweeps +=

@@ -12,7 +12,7 @@ pub struct NoiseContrastive {
     pub spread: f64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct LogNormaliser {
     estimate: f32,
     optimiser: OptimiserState,

@@ -1,11 +1,9 @@
 //! The update that every rule shares: Δ ← momentum·Δ + rate·g - decay·θ, and θ ← θ + Δ. Adam first rescales g.
 
 use super::adam::Adam;
-use super::bounds::{LARGEST, SMALLEST, flush};
-use crate::math::splat;
+use crate::math::Descent;
 use crate::model::Diverged;
-use serde::Deserialize;
-use wide::f32x4;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -33,10 +31,10 @@ pub struct Optimiser {
 }
 
 /// What the optimiser keeps between updates. Each part is empty until it is first used.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct OptimiserState {
     /// The last Δ.
-    velocity: Vec<f32>,
+    pub velocity: Vec<f32>,
     adam: Adam,
 }
 
@@ -57,6 +55,13 @@ impl Optimiser {
         }
     }
 
+    /// For the weights, and for the biases.
+    pub(super) fn descents(&self, progress: f64) -> [Descent; 2] {
+        let (rate, momentum, decay) =
+            (self.rate_at(progress), self.momentum as f32, self.weight_decay as f32);
+        [decay, if self.decay_biases { decay } else { 0.0 }].map(|decay| Descent { momentum, rate, decay })
+    }
+
     /// Moves `state` on, and writes θ + Δ to `next`. The first `weights` parameters are not biases.
     pub(super) fn apply(
         &self,
@@ -72,46 +77,11 @@ impl Optimiser {
             Method::Adam => adam.direction(gradient)?,
         };
         velocity.resize(theta.len(), 0.0);
-        let (rate, momentum, decay) =
-            (self.rate_at(progress), self.momentum as f32, self.weight_decay as f32);
         let mut bounded = true;
-        for (part, decay) in
-            [(0..weights, decay), (weights..theta.len(), if self.decay_biases { decay } else { 0.0 })]
-        {
+        for (part, descent) in [0..weights, weights..theta.len()].into_iter().zip(self.descents(progress)) {
             let inputs = (&theta[part.clone()], &gradient[part.clone()]);
-            bounded &= descend([momentum, rate, decay], inputs, &mut velocity[part.clone()], &mut next[part]);
+            bounded &= descent.apply(inputs, &mut velocity[part.clone()], &mut next[part]);
         }
         if bounded { Ok(()) } else { Err(Diverged::Overflow) }
     }
-}
-
-/// Four parameters at a time, then the rest singly. Returns whether all stay within bounds.
-#[inline(never)]
-fn descend(
-    [momentum, rate, decay]: [f32; 3],
-    (theta, gradient): (&[f32], &[f32]),
-    velocity: &mut [f32],
-    next: &mut [f32],
-) -> bool {
-    let flush_four = |values: f32x4| values & !values.abs().simd_lt(splat(SMALLEST));
-    let mut within = f32x4::ZERO.simd_le(f32x4::ZERO);
-    let inputs = theta.as_chunks::<4>().0.iter().zip(gradient.as_chunks::<4>().0);
-    let outputs = velocity.as_chunks_mut::<4>().0.iter_mut().zip(next.as_chunks_mut::<4>().0);
-    for ((&theta, &gradient), (velocity, next)) in inputs.zip(outputs) {
-        let theta = f32x4::from_array(theta);
-        let step = flush_four(
-            splat(momentum) * f32x4::from_array(*velocity) + splat(rate) * f32x4::from_array(gradient)
-                - splat(decay) * theta,
-        );
-        let moved = flush_four(theta + step);
-        within &= moved.abs().simd_le(splat(LARGEST));
-        (*velocity, *next) = (step.to_array(), moved.to_array());
-    }
-    let mut bounded = within.all();
-    for i in theta.len() / 4 * 4..theta.len() {
-        velocity[i] = flush(momentum * velocity[i] + rate * gradient[i] - decay * theta[i]);
-        next[i] = flush(theta[i] + velocity[i]);
-        bounded &= next[i].abs() <= LARGEST;
-    }
-    bounded
 }

@@ -14,6 +14,8 @@ pub struct Persistent<M: Model> {
 impl<M: Model> Rule<M> for Persistent<M> {
     type Memory = M::Particles;
 
+    const ONLY_ADDS_TERMS: bool = true;
+
     fn gradient(
         &self,
         step: &mut Step<M>,

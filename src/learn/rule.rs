@@ -2,11 +2,17 @@
 
 use super::Step;
 use crate::model::{Diverged, Model};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::any::Any;
 
 pub trait Rule<M: Model> {
-    /// What the rule keeps between updates, such as its chains. It outlives a change of settings.
-    type Memory: Clone + Default + 'static;
+    /// What the rule keeps between updates, such as its chains. It outlives a change of settings. Checkpoint files
+    /// hold its fields in order, so a change to them needs a new version of those.
+    type Memory: Clone + Default + Serialize + DeserializeOwned + 'static;
+
+    /// Whether it touches the gradient only through [`Step`], which may then put off the sums.
+    const ONLY_ADDS_TERMS: bool = false;
 
     /// Adds the rule's estimate of the gradient of the mean log-likelihood to `gradient`, which is zero.
     fn gradient(
@@ -23,11 +29,17 @@ pub trait Rule<M: Model> {
 /// Any rule's memory.
 trait Memory: Any {
     fn duplicate(&self) -> Box<dyn Memory>;
+
+    fn encode(&self) -> postcard::Result<Vec<u8>>;
 }
 
-impl<T: Clone + 'static> Memory for T {
+impl<T: Clone + Serialize + 'static> Memory for T {
     fn duplicate(&self) -> Box<dyn Memory> {
         Box::new(self.clone())
+    }
+
+    fn encode(&self) -> postcard::Result<Vec<u8>> {
+        postcard::to_allocvec(self)
     }
 }
 
@@ -42,8 +54,13 @@ impl Clone for AnyMemory {
 }
 
 impl AnyMemory {
+    /// Its owner's name, and its bytes.
+    pub(super) fn encode(&self) -> postcard::Result<(&'static str, Vec<u8>)> {
+        self.0.as_ref().map_or(Ok(("", Vec::new())), |(owner, memory)| Ok((*owner, (**memory).encode()?)))
+    }
+
     /// A rule of another name starts afresh, even if it keeps the same type.
-    fn of<T: Clone + Default + 'static>(&mut self, rule: &'static str) -> &mut T {
+    fn of<T: Clone + Default + Serialize + 'static>(&mut self, rule: &'static str) -> &mut T {
         self.0.take_if(|(owner, memory)| *owner != rule || !(&**memory as &dyn Any).is::<T>());
         let (_, memory) = self.0.get_or_insert_with(|| (rule, Box::new(T::default())));
         (&mut **memory as &mut dyn Any)
@@ -63,6 +80,10 @@ pub trait AnyRule<M: Model> {
     ) -> Result<(), Diverged>;
 
     fn step_sweeps(&self, batch: usize) -> f64;
+
+    fn only_adds_terms(&self) -> bool;
+
+    fn decode_memory(&self, name: &'static str, bytes: &[u8]) -> postcard::Result<AnyMemory>;
 }
 
 impl<M: Model, R: Rule<M>> AnyRule<M> for R {
@@ -78,5 +99,13 @@ impl<M: Model, R: Rule<M>> AnyRule<M> for R {
 
     fn step_sweeps(&self, batch: usize) -> f64 {
         self.sweeps_per_step(batch)
+    }
+
+    fn only_adds_terms(&self) -> bool {
+        R::ONLY_ADDS_TERMS
+    }
+
+    fn decode_memory(&self, name: &'static str, bytes: &[u8]) -> postcard::Result<AnyMemory> {
+        Ok(AnyMemory(Some((name, Box::new(postcard::from_bytes::<R::Memory>(bytes)?)))))
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{Observer, Optimiser};
 use crate::math::{Draws, Purpose};
-use crate::model::{Diverged, Model};
+use crate::model::{Diverged, HeldTerms, Model};
 use crate::sampler::Sampler;
 
 /// What coupled chains have done so far in a run.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     pub pairs: f64,
     /// Those that had not met when they were stopped.
@@ -26,6 +26,8 @@ pub struct Step<'a, M: Model> {
     pub k: u32,
     pub observer: &'a mut dyn Observer<M>,
 
+    /// If it is there, it takes the terms, and the gradient is left alone.
+    pub(super) held: Option<&'a mut Box<dyn HeldTerms<M>>>,
     /// All rows, in this epoch's order.
     pub(super) order: &'a [u32],
     /// The seed, the repeat and the update.
@@ -47,11 +49,19 @@ impl<M: Model> Step<'_, M> {
     }
 
     pub fn add_data_term(&mut self, gradient: &mut [f32]) {
-        self.model.add_statistics(self.weights, self.batch, 1.0 / self.rows.len() as f32, gradient);
+        let scale = 1.0 / self.rows.len() as f32;
+        match &mut self.held {
+            Some(held) => held.hold(self.weights, self.batch, scale),
+            None => self.model.add_statistics(self.weights, self.batch, scale, gradient),
+        }
     }
 
-    pub fn subtract_model_term(&self, at: &M::Weights, chains: &mut M::Particles, gradient: &mut [f32]) {
-        self.model.add_statistics(at, chains, -1.0 / self.model.count(chains) as f32, gradient);
+    pub fn subtract_model_term(&mut self, at: &M::Weights, chains: &mut M::Particles, gradient: &mut [f32]) {
+        let scale = -1.0 / self.model.count(chains) as f32;
+        match &mut self.held {
+            Some(held) => held.hold(at, chains, scale),
+            None => self.model.add_statistics(at, chains, scale, gradient),
+        }
     }
 
     /// Starts `count` chains on the data, unless there are that many already.

@@ -15,11 +15,13 @@ pub struct Tempering<M: Model> {
     pub shared_ladder: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Ladders<Particles> {
     /// A batch for each temperature, with a particle for each ladder.
     levels: Vec<Particles>,
+    #[serde(skip)]
     energies: Vec<Vec<f64>>,
+    #[serde(skip)]
     accepted: Vec<usize>,
 }
 

@@ -12,7 +12,7 @@ pub struct Variational {
     pub converged: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct FreeField(Option<Vec<f64>>);
 
 impl<M: MeanField> Rule<M> for Variational {

@@ -1,9 +1,10 @@
 //! Binary states, as bits and as lists of the units that are on.
 
+use super::cpu::on_widest;
 use std::ops::Range;
 use wide::u16x8;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct BitMatrix {
     rows: usize,
     columns: usize,
@@ -136,6 +137,15 @@ pub struct Lists {
 impl Lists {
     /// Becomes one list for each row: the columns that are on.
     pub fn list_rows(&mut self, bits: &BitMatrix) {
+        // The oldest x86-64 has no instruction that counts bits.
+        on_widest(
+            #[inline(always)]
+            || self.fill_by_rows(bits),
+        );
+    }
+
+    #[inline(always)]
+    fn fill_by_rows(&mut self, bits: &BitMatrix) {
         // Each byte writes eight items, of which the next overwrites those to spare.
         self.make_room(bits.words.iter().map(|word| word.count_ones() as usize).sum::<usize>() + 8);
         let bytes = bits.columns.div_ceil(8).max(1);

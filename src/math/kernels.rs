@@ -4,6 +4,7 @@
 //! Each pass is a short loop in a function of its own: V8 then keeps its constants in registers, and the
 //! processor overlaps one block's sigmoid with the next, which the end of a list would interrupt.
 
+use super::cpu::return_with_avx2;
 use super::reference::{ALMOST_ONE, EXP2, LARGEST_EXPONENT, MULTIPLIERS, ROUNDER, UNIT_STRIDE};
 use super::{BLOCK, BitMatrix, Block, Lists, UnitDraws, splat};
 use bytemuck::cast;
@@ -83,6 +84,7 @@ pub fn sum_by_fours(
     table: &mut SubsetSums,
     into: &mut [Block],
 ) {
+    return_with_avx2!(super::avx2::sums::sum_by_fours(start, rows, (bits, first), table, into));
     into.fill(*start);
     for (word, rows) in rows[..bits.columns().next_multiple_of(8)].chunks(64).enumerate() {
         for (sums, four) in table.as_chunks_mut().0.iter_mut().zip(rows.as_chunks().0) {
@@ -147,6 +149,7 @@ pub fn sigmoid(inputs: Block) -> Block {
 
 #[inline(never)]
 pub fn sigmoid_each(blocks: &mut [Block]) {
+    return_with_avx2!(super::avx2::lanes::sigmoid_each(blocks));
     // Unsure whether the two overlap, the compiler loads a whole block before it stores any of it, and V8
     // then interleaves the four long chains of operations.
     let cells = Cell::from_mut(blocks).as_slice_of_cells();
@@ -170,6 +173,7 @@ pub fn sample_each(
     (first, slab): (usize, usize),
     into: &mut BitMatrix,
 ) {
+    return_with_avx2!(super::avx2::lanes::sample_each(means, draws, (first, slab), into));
     let (inside, stride, quarters) = into.quarters_mut(first, slab);
     let count = means.len().min(draws.len()).min(quarters.len().div_ceil(stride));
     for row in 0..count {

@@ -18,6 +18,16 @@ pub(super) const ALMOST_ONE: f32 = 1.0 - f32::EPSILON / 2.0;
 /// Statistics are summed over this many particles at a time, which bounds the rounding of a large batch.
 pub const PARTICLES_PER_SUM: usize = 256;
 
+/// Sums of 16,384 parameters this large are still finite in `f32`.
+pub const LARGEST: f32 = 1e30;
+/// Repeated decay would stick at a denormal, which some processors handle slowly.
+pub const SMALLEST: f32 = 1e-30;
+
+#[inline]
+pub fn flush(value: f32) -> f32 {
+    if value.abs() < SMALLEST { 0.0 } else { value }
+}
+
 /// Within 1e-6 of 1 / (1 + e^-x).
 pub fn sigmoid(x: f32) -> f32 {
     let exponent = (x * -std::f32::consts::LOG2_E).clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT);

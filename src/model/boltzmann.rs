@@ -99,7 +99,7 @@ pub fn spin(is_up: bool) -> f32 {
     if is_up { 1.0 } else { -1.0 }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct States {
     /// State after state.
     pub spins: Vec<f32>,

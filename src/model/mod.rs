@@ -6,10 +6,12 @@ pub mod rbm;
 pub mod spins;
 
 use crate::data::RowSet;
-use crate::math::Draws;
+use crate::math::{Descent, Draws};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-/// Why a run cannot go on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+/// Why a run cannot go on. Checkpoint files hold its place in this list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Diverged {
     #[error("a parameter overflowed")]
     Overflow,
@@ -32,12 +34,12 @@ pub const NOISE_SPREAD: f64 = 1.5;
 
 /// A model without its parameters. The learner holds the parameters θ as one flat vector, so that one optimiser serves
 /// every model and Fast PCD can have two sets. Methods work on whole batches, to leave room for kernels.
-pub trait Model: 'static {
+pub trait Model: Sized + 'static {
     type Rows: RowSet;
     /// θ, in the form that the sampler wants.
     type Weights: Clone + Default + 'static;
     /// A batch of states. Methods take it mutably so that it can cache what they compute.
-    type Particles: Clone + Default + 'static;
+    type Particles: Clone + Default + Serialize + DeserializeOwned + 'static;
 
     /// The variables in one particle.
     fn units(&self) -> usize;
@@ -87,6 +89,27 @@ pub trait Model: 'static {
         into: &mut [f32],
     );
 
+    /// A quicker way to the same update, if the model has one.
+    fn held_terms(&self) -> Option<Box<dyn HeldTerms<Self>>> {
+        None
+    }
+
     /// Exchanges the particles at the given indices between two batches.
     fn exchange(&self, a: &mut Self::Particles, b: &mut Self::Particles, indices: &[usize]);
+}
+
+/// The terms of a gradient, kept as particles until the update needs their sums.
+pub trait HeldTerms<M: Model> {
+    /// In place of [`Model::add_statistics`].
+    fn hold(&mut self, at: &M::Weights, particles: &mut M::Particles, scale: f32);
+
+    /// Applies the weights' and the biases' descent along the terms, loads the result, and forgets the terms.
+    /// Returns whether all parameters stay within bounds.
+    fn descend(
+        &mut self,
+        descents: [Descent; 2],
+        theta: &[f32],
+        velocity_and_next: (&mut [f32], &mut [f32]),
+        into: &mut M::Weights,
+    ) -> bool;
 }

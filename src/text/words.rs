@@ -46,3 +46,10 @@ pub fn duration(seconds: f64) -> String {
     };
     format!("{} {unit}", exact(count))
 }
+
+/// For a cell of CSV. A terminal would obey a control character, and a spreadsheet would run a formula.
+pub fn inert(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    if is_formula { format!("'{text}") } else { text }
+}

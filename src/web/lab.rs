@@ -38,6 +38,11 @@ impl Lab {
         Ok(Run { lab: self.0.clone(), run: self.0.start(task)? })
     }
 
+    /// A task as it stood when `Run.checkpoint` was called.
+    pub fn restore(&self, task: usize, checkpoint: &[u8]) -> Result<Run, JsError> {
+        Ok(Run { lab: self.0.clone(), run: self.0.restore(task, checkpoint)? })
+    }
+
     /// Whether it is `earlier` with more updates, so that its runs can be resumed.
     pub fn continues(&self, earlier: &Lab) -> bool {
         self.0.continues(&earlier.0)

@@ -9,3 +9,4 @@ mod lab;
 mod lesson;
 mod output;
 mod run;
+mod trained;

@@ -73,6 +73,11 @@ impl Run {
         Ok(model_file::save(&self.run.parameters())?)
     }
 
+    /// Its whole state, as a file for `Lab.restore`. The trace lacks any points that were forgotten.
+    pub fn checkpoint(&self) -> Result<Vec<u8>, JsError> {
+        Ok(self.lab.checkpoint(&*self.run)?)
+    }
+
     /// What `result` gave at an earlier update.
     #[wasm_bindgen(js_name = resultAt)]
     pub fn result_at(&self, update: u32) -> Job {

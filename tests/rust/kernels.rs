@@ -1,12 +1,13 @@
 //! The SIMD path against the scalar reference, natively and in WebAssembly. Cases come from seeded draws,
 //! so that both platforms see the same ones.
 
-use crate::support::draws;
+use crate::support::{draws, lab, learner};
 use cd_playground::math::reference::{self, PARTICLES_PER_SUM};
 use cd_playground::math::{BitMatrix, Block, Draws, dense, kernels, sigmoid};
 use cd_playground::model::Model;
 use cd_playground::model::rbm::{Layers, Rbm, Weights};
 use cd_playground::sampler::{Gibbs, Sampler};
+use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -98,7 +99,7 @@ fn sweeps_and_statistics_match_the_reference_bit_for_bit_at_odd_sizes() {
         let data = BitMatrix::from_fn(rows, size(3, 150), |row, unit| {
             case.at(4).at(row).at(unit).uniform() < density
         });
-        let rbm = Rbm::new(&data, size(5, 85));
+        let rbm = Rbm::new(&data, size(5, if size(9, 4) == 1 { 200 } else { 85 }));
         let scale = [0.01, 0.5, 3.0, 1e25][size(6, 4) - 1];
         let theta: Vec<f32> =
             (0..rbm.parameter_count()).map(|index| (scale * case.at(7).at(index).normal()) as f32).collect();
@@ -158,6 +159,40 @@ fn dense_layers_match_the_reference_bit_for_bit_at_odd_sizes() {
                 );
             }
             assert_eq!(fast.to_array().map(f32::to_bits), plain.map(f32::to_bits));
+        }
+    }
+}
+
+/// θ after a few updates of a model that is large enough for the single pass, and for threads.
+fn large_run(task: usize, is_observed: bool) -> Vec<u32> {
+    let cell = |row: usize, unit: usize| {
+        u8::from(draws(1).at(row).at(unit).uniform() < 0.1 + 0.8 * (unit / 150) as f64)
+    };
+    let rows: Vec<Vec<u8>> = (0..300).map(|row| (0..299).map(|unit| cell(row, unit)).collect()).collect();
+    let experiment = json!({
+        "data": { "rows": rows },
+        "model": { "kind": "rbm", "hidden": 171 },
+        "training": { "updates": 4, "rate": 0.05, "momentum": 0.5, "weight_decay": 0.01 },
+        "runs": [{ "rule": "cd" }, { "rule": "pcd", "chains": 31, "training": { "batch": 70, "decay_biases": true } }],
+    });
+    let mut learner = learner::<Rbm>(&lab(&experiment), task);
+    for _ in 0..4 {
+        if is_observed { learner.update(&mut ()) } else { learner.update_unobserved() }.unwrap();
+    }
+    learner.state().theta.iter().map(|value| value.to_bits()).collect()
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn the_single_pass_and_any_number_of_threads_give_the_bits_of_the_stored_gradient() {
+    for task in [0, 1] {
+        let stored = large_run(task, true);
+        assert!(large_run(task, false) == stored);
+        #[cfg(not(target_arch = "wasm32"))]
+        for threads in [2, 7] {
+            assert!(
+                cd_playground::math::threads::with_threads(threads, || large_run(task, false)).unwrap()
+                    == stored
+            );
         }
     }
 }

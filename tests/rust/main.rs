@@ -7,6 +7,7 @@ mod any_input;
 mod boltzmann;
 #[cfg(not(target_arch = "wasm32"))]
 mod captions;
+mod checkpoints;
 mod continuous;
 mod corpus;
 mod data_sets;
@@ -39,6 +40,7 @@ mod replay;
 mod rivals;
 mod rules;
 mod support;
+mod trained;
 
 mod variational;
 

@@ -53,6 +53,7 @@ pub(super) fn binarised(
             format!("Cells are on from {}, half of {full}.", full / 2.0),
         )
     };
+    dataset.full_scale = Some(full);
     dataset.notes.push(note);
     dataset.notes.extend(constant_columns(table, how, full));
     if let Some((place, value)) = table.find(|value| value < 0.0 || value > full) {

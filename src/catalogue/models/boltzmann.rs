@@ -1,11 +1,13 @@
 //! The model `boltzmann`.
 
+use super::answers;
 use super::binary;
 use super::block::{Axis, Given, Implies, ParameterBlock, block, given, settings_of};
 use super::describe::{BuildModel, DescribeModel, Instance, Trainable};
 use super::findings::{Analysis, References, Samples};
 use super::init::{INIT, Init};
 use super::layout::{Layout, Placed, Storage};
+use super::question::{Answer, Question};
 use crate::Refusal;
 use crate::catalogue::rules::{Build, Built, Context, RuleSpec};
 use crate::catalogue::samplers::{Sampled, SamplerSpec};
@@ -128,6 +130,16 @@ impl Trainable for Boltzmann {
 
     fn references(of: &Instance<Self>) -> References {
         binary::references(of)
+    }
+
+    async fn answer(
+        of: &Instance<Self>,
+        theta: &[f64],
+        question: &Question,
+        draws: Draws,
+        meter: &Meter,
+    ) -> Result<Answer, Refusal> {
+        answers::boltzmann::answer(of, theta, question, draws, meter).await
     }
 
     async fn samples(

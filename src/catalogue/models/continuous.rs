@@ -1,8 +1,10 @@
 //! What the continuous models share: how they are built, trained and measured.
 
+use super::answers;
 use super::describe::{Instance, Split, Trainable};
 use super::findings::{Analysis, Baseline, References, Samples};
 use super::layout::Layout;
+use super::question::{Answer, Question};
 use crate::Refusal;
 use crate::catalogue::capability::{DENSITY_RULES, DIFFERENTIABLE, EXACT_GRADIENT, LINE, PLANE};
 use crate::catalogue::rules::{Build, Built, Chains, Context, RuleSpec, SamplingRule};
@@ -169,6 +171,16 @@ impl Trainable for Continuous {
                     .into(),
             },
         }
+    }
+
+    async fn answer(
+        of: &Instance<Self>,
+        theta: &[f64],
+        question: &Question,
+        draws: Draws,
+        meter: &Meter,
+    ) -> Result<Answer, Refusal> {
+        answers::density::answer(of, theta, question, draws, meter).await
     }
 
     async fn samples(

@@ -3,6 +3,7 @@
 use super::block::ParameterBlock;
 use super::findings::{Analysis, Baseline, References, Samples};
 use super::layout::Layout;
+use super::question::{Answer, Question};
 use crate::Refusal;
 use crate::catalogue::rules::{Built, Chains, Context, RuleSpec};
 use crate::catalogue::samplers::Sampled;
@@ -122,4 +123,13 @@ pub trait Trainable: Sampled {
         draws: Draws,
         meter: &Meter,
     ) -> impl Future<Output = Result<Samples, Diverged>>;
+
+    /// The question's rows suit the model. The answer's columns have no names yet.
+    fn answer(
+        of: &Instance<Self>,
+        theta: &[f64],
+        question: &Question,
+        draws: Draws,
+        meter: &Meter,
+    ) -> impl Future<Output = Result<Answer, Refusal>>;
 }

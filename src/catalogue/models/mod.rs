@@ -1,5 +1,6 @@
 //! The models that an experiment may name.
 
+pub(crate) mod answers;
 pub mod binary;
 pub mod block;
 mod boltzmann;
@@ -14,11 +15,13 @@ mod layout;
 mod mixture;
 mod neural;
 mod product;
+mod question;
 mod rbm;
 
 pub use describe::{BuildModel, Instance, Trainable};
 pub use findings::{Analysis, Baseline, BiasBounds, ChainAnalysis, References, Samples};
 pub use layout::{Layout, Placed};
+pub use question::{Answer, Question};
 pub use rbm::RbmSpec;
 
 use super::data::own::Intake;

@@ -1,11 +1,13 @@
 //! The model `rbm`.
 
+use super::answers;
 use super::binary;
 use super::block::{Axis, COLUMNS, Given, Implies, ParameterBlock, block, given, settings_of};
 use super::describe::{BuildModel, DescribeModel, Instance, Trainable};
 use super::findings::{Analysis, BiasBounds, References, Samples};
 use super::init::{INIT, Init};
 use super::layout::{Layout, Placed, Storage};
+use super::question::{Answer, Question};
 use crate::Refusal;
 use crate::catalogue::capability::{CENTRING, RBM_RULES, TREE_FAMILY};
 use crate::catalogue::rules::{Build, Built, Context, RuleSpec};
@@ -110,6 +112,16 @@ impl Trainable for Rbm {
 
     fn references(of: &Instance<Self>) -> References {
         binary::references(of)
+    }
+
+    async fn answer(
+        of: &Instance<Self>,
+        theta: &[f64],
+        question: &Question,
+        draws: Draws,
+        meter: &Meter,
+    ) -> Result<Answer, Refusal> {
+        answers::rbm::answer(of, theta, question, draws, meter).await
     }
 
     async fn samples(

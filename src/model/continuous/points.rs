@@ -15,7 +15,7 @@ pub fn positions(data: &RealMatrix) -> impl Iterator<Item = Position> + Clone {
     data.values.chunks_exact(data.columns).map(position)
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Points {
     pub dimensions: usize,
     /// Point after point.

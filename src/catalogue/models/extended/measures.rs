@@ -1,9 +1,11 @@
 //! How an extended RBM is trained and measured.
 
 use crate::Refusal;
+use crate::catalogue::models::answers;
 use crate::catalogue::models::binary::gibbs_samples;
 use crate::catalogue::models::describe::{Instance, Trainable};
 use crate::catalogue::models::findings::{Analysis, Baseline, References, Samples};
+use crate::catalogue::models::question::{Answer, Question};
 use crate::catalogue::rules::{Build, Built, Chains, Context, RuleSpec};
 use crate::catalogue::samplers::{Sampled, SamplerSpec};
 use crate::catalogue::{Likelihood, MeasureSpec, StageSpec};
@@ -170,6 +172,16 @@ impl Trainable for Extended {
     async fn analyse(_: &Instance<Self>, _: &StageSpec, _: &[f32], _: &Meter) -> Analysis {
         let note = "the exact bias and its bounds cannot handle labels, missing cells, Gaussian units or a past; use the rbm";
         Analysis::Unavailable { note: note.into() }
+    }
+
+    async fn answer(
+        of: &Instance<Self>,
+        theta: &[f64],
+        question: &Question,
+        draws: Draws,
+        meter: &Meter,
+    ) -> Result<Answer, Refusal> {
+        answers::extended::answer(of, theta, question, draws, meter).await
     }
 
     async fn samples(

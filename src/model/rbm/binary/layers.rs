@@ -1,6 +1,8 @@
 //! A batch of RBM states, and the two conditional distributions that move it.
 
-use crate::math::{BLOCK, BitMatrix, Block, Draws, Lists, Packed, UnitDraws, kernels};
+use crate::math::{BLOCK, Band, BitMatrix, Block, Draws, Lists, Packed, UnitDraws, kernels, products};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The parts of θ, or of a gradient, in their order.
@@ -29,10 +31,19 @@ impl Weights {
     }
 
     pub(super) fn pack(&mut self, theta: &Parts<&[f32]>) {
+        self.by_visible.pack_with_transpose(theta.weights, theta.hidden_bias.len(), &mut self.by_hidden);
+        self.pack_biases(theta);
+    }
+
+    /// For packing new weights, so many visible units' at a time. [`Self::pack_biases`] must follow.
+    pub(super) fn bands(&mut self, units: usize) -> Vec<Band<'_>> {
+        self.by_visible.bands(&mut self.by_hidden, units)
+    }
+
+    pub(super) fn pack_biases(&mut self, theta: &Parts<&[f32]>) {
         static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
         self.stamp = NEXT_STAMP.fetch_add(1, Ordering::Relaxed);
         self.hidden = theta.hidden_bias.len();
-        self.by_visible.pack_with_transpose(theta.weights, self.hidden, &mut self.by_hidden);
         self.hidden_bias.pack(theta.hidden_bias, self.hidden);
         self.visible_bias.pack(theta.visible_bias, theta.visible_bias.len());
     }
@@ -50,35 +61,63 @@ pub struct Layers {
     pass: Pass,
 }
 
+/// Only the visible units are stored: a sweep starts by drawing the hidden ones.
+impl Serialize for Layers {
+    fn serialize<S: Serializer>(&self, into: S) -> Result<S::Ok, S::Error> {
+        self.visible.serialize(into)
+    }
+}
+
+impl<'de> Deserialize<'de> for Layers {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (stored, mut layers) = (BitMatrix::deserialize(from)?, Self::default());
+        layers.change_visible(|visible| *visible = stored);
+        Ok(layers)
+    }
+}
+
 /// Works on one slab of inputs, before their sigmoid. It is told the first particle and the slab.
 pub type OnSlab<'a> = &'a mut dyn FnMut(usize, usize, &mut [Block]);
+
+/// Told the first particle and some slabs, it fills in their probabilities.
+type Infer<'a> = &'a mut dyn FnMut(usize, Range<usize>, &mut [Block]);
 
 /// Particles are drawn this many at a time, so that their inputs stay in the cache.
 const PARTICLES_PER_PASS: usize = 128;
 
-/// Room for one slab of the particles in hand.
-#[derive(Clone, Debug, Default)]
+/// Room for some slabs of the particles in hand.
+#[derive(Debug, Default)]
 struct Pass {
-    inputs: Vec<Block>,
+    means: Vec<Block>,
     draws: Vec<UnitDraws>,
+}
+
+/// A copy needs none of it.
+impl Clone for Pass {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl Pass {
     fn start(&mut self, first: usize, particles: usize, draws: Draws) {
         let count = PARTICLES_PER_PASS.min(particles - first);
-        self.inputs.resize(count, Block::default());
         self.draws.clear();
         self.draws.extend((first..first + count).map(|particle| draws.units(particle)));
     }
 
-    /// Draws one layer. `sum` is told the first particle and a slab, and fills in their inputs.
-    fn draw(&mut self, sum: OnSlab, draws: Draws, into: &mut BitMatrix) {
+    /// Draws one layer.
+    fn draw(&mut self, infer: Infer, draws: Draws, into: &mut BitMatrix) {
+        let all = into.columns().div_ceil(BLOCK);
+        let at_once = products::slabs_at_once(all);
         for first in (0..into.rows()).step_by(PARTICLES_PER_PASS) {
             self.start(first, into.rows(), draws);
-            for slab in 0..into.columns().div_ceil(BLOCK) {
-                sum(first, slab, &mut self.inputs);
-                kernels::sigmoid_each(&mut self.inputs);
-                kernels::sample_each(&self.inputs, &self.draws, (first, slab), into);
+            self.means.resize(at_once * self.draws.len(), Block::default());
+            for slabs in (0..all).step_by(at_once).map(|slab| slab..slab + at_once) {
+                infer(first, slabs.clone(), &mut self.means);
+                for (slab, means) in slabs.zip(self.means.chunks(self.draws.len())) {
+                    kernels::sample_each(means, &self.draws, (first, slab), into);
+                }
             }
         }
     }
@@ -114,11 +153,9 @@ impl Layers {
     pub fn infer_hidden(&mut self, at: &Weights) -> &Packed {
         if self.means_stamp != Some(at.stamp) {
             self.hidden_means.reshape(self.visible.rows(), at.hidden);
-            for (slab, bias) in at.hidden_bias.as_row().iter().enumerate() {
-                let means = self.hidden_means.slab_mut(slab);
-                kernels::sum_lists(bias, at.by_visible.slab(slab), &self.visible_lists, 0, means);
-                kernels::sigmoid_each(means);
-            }
+            let (biases, matrix, means) =
+                (at.hidden_bias.as_row(), at.by_visible.starting_at(0), self.hidden_means.blocks_mut());
+            products::sum(biases, matrix, (&self.visible_lists, 0), means, &kernels::sigmoid_each);
             self.means_stamp = Some(at.stamp);
         }
         &self.hidden_means
@@ -145,38 +182,49 @@ impl Layers {
     /// Draws h from the sigmoid of c + Wv, once `temper` has seen and changed it.
     pub fn sample_hidden_with(&mut self, at: &Weights, draws: Draws, temper: OnSlab) {
         self.hidden.clear(self.visible.rows(), at.hidden);
-        let mut sum = |first: usize, slab: usize, inputs: &mut [Block]| {
-            let (bias, rows) = (&at.hidden_bias.as_row()[slab], at.by_visible.slab(slab));
-            kernels::sum_lists(bias, rows, &self.visible_lists, first, inputs);
-            temper(first, slab, inputs);
+        let mut infer = |first: usize, slabs: Range<usize>, means: &mut [Block]| {
+            let (biases, matrix) =
+                (&at.hidden_bias.as_row()[slabs.clone()], at.by_visible.starting_at(0).part(slabs.clone()));
+            products::sum(biases, matrix, (&self.visible_lists, first), means, &|_| {});
+            for (inputs, slab) in means.chunks_mut(means.len() / slabs.len()).zip(slabs) {
+                temper(first, slab, inputs);
+                kernels::sigmoid_each(inputs);
+            }
         };
-        self.pass.draw(&mut sum, draws, &mut self.hidden);
+        self.pass.draw(&mut infer, draws, &mut self.hidden);
     }
 
     /// Draws v from p(v|h) at inverse temperature `beta`.
     pub fn sample_visible(&mut self, at: &Weights, beta: f32, draws: Draws) {
         self.scratch.list_rows(&self.hidden);
-        let mut sum = |first: usize, slab: usize, inputs: &mut [Block]| {
-            let (bias, rows) = (&at.visible_bias.as_row()[slab], at.by_hidden.slab(slab));
-            kernels::sum_lists(bias, rows, &self.scratch, first, inputs);
+        let activate = |inputs: &mut [Block]| {
             if beta != 1.0 {
                 kernels::scale_each(inputs, beta);
             }
+            kernels::sigmoid_each(inputs);
         };
-        self.pass.draw(&mut sum, draws, &mut self.visible);
+        let mut infer = |first: usize, slabs: Range<usize>, means: &mut [Block]| {
+            let (biases, matrix) =
+                (&at.visible_bias.as_row()[slabs.clone()], at.by_hidden.starting_at(0).part(slabs));
+            products::sum(biases, matrix, (&self.scratch, first), means, &activate);
+        };
+        self.pass.draw(&mut infer, draws, &mut self.visible);
         self.change_visible(|_| {});
     }
 
     /// Draws v from the sigmoid of β(b + Wᵀh) + (1 - β)`base`. Its rounding is not training's.
     pub fn sample_visible_between(&mut self, (base, at): (&Packed, &Weights), beta: f32, draws: Draws) {
         let mut table = [Block::default(); 256];
-        let mut sum = |first: usize, slab: usize, inputs: &mut [Block]| {
-            let (bias, rows) = (&at.visible_bias.as_row()[slab], at.by_hidden.slab(slab));
-            kernels::sum_by_fours(bias, rows, (&self.hidden, first), &mut table, inputs);
-            let base = base.as_row()[slab].scaled(1.0 - beta);
-            inputs.iter_mut().for_each(|inputs| *inputs = inputs.scaled(beta) + base);
+        let mut infer = |first: usize, slabs: Range<usize>, means: &mut [Block]| {
+            for (inputs, slab) in means.chunks_mut(means.len() / slabs.len()).zip(slabs) {
+                let (bias, rows) = (&at.visible_bias.as_row()[slab], at.by_hidden.slab(slab));
+                kernels::sum_by_fours(bias, rows, (&self.hidden, first), &mut table, inputs);
+                let base = base.as_row()[slab].scaled(1.0 - beta);
+                inputs.iter_mut().for_each(|inputs| *inputs = inputs.scaled(beta) + base);
+                kernels::sigmoid_each(inputs);
+            }
         };
-        self.pass.draw(&mut sum, draws, &mut self.visible);
+        self.pass.draw(&mut infer, draws, &mut self.visible);
         self.change_visible(|_| {});
     }
 }

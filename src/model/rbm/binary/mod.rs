@@ -1,14 +1,18 @@
 //! The restricted Boltzmann machine, with units of 0 and 1: E = -hᵀWv - bᵀv - cᵀh.
 
 mod layers;
+mod single_pass;
 
 pub use layers::{Layers, Parts, Weights};
 
 use crate::math::reference::PARTICLES_PER_SUM;
-use crate::math::{BLOCK, BitMatrix, Block, Draws, kernels, logit, softplus};
-use crate::model::{Diverged, Model};
+use crate::math::{BLOCK, BitMatrix, Block, Draws, kernels, logit, products, softplus};
+use crate::model::{Diverged, HeldTerms, Model};
+use single_pass::SinglePass;
 
 const UNITS_PER_PASS: usize = 32;
+/// With fewer weights, the gradient stays in the cache anyway.
+const MIN_WEIGHTS_FOR_A_SINGLE_PASS: usize = 50_000;
 
 #[derive(Clone, Debug)]
 pub struct Rbm {
@@ -149,17 +153,18 @@ impl Model for Rbm {
                 if self.hidden >= 8 * BLOCK {
                     kernels::fetch(rows.as_chunks::<BLOCK>().0.iter().map(|line| line[0]));
                 }
-                for slab in 0..particles.hidden_means.slabs() {
-                    let means = &particles.hidden_means.slab(slab)[first..];
-                    let (lists, shape) =
-                        ((&*by_unit, group * UNITS_PER_PASS), (self.hidden, self.hidden - BLOCK * slab));
-                    kernels::add_lists((means, scale), lists, &mut rows[BLOCK * slab..], shape);
-                }
+                let means = particles.hidden_means.starting_at(first);
+                products::add((means, scale), (by_unit, group * UNITS_PER_PASS), rows, self.hidden);
             }
             for (sum, on) in visible_bias.iter_mut().zip(by_unit.iter()) {
                 *sum += on.len() as f32 * scale;
             }
         }
+    }
+
+    fn held_terms(&self) -> Option<Box<dyn HeldTerms<Self>>> {
+        let is_large = self.weight_count() >= MIN_WEIGHTS_FOR_A_SINGLE_PASS;
+        is_large.then(|| Box::new(SinglePass::new(self.visible, self.hidden)) as _)
     }
 
     /// The hidden units stay behind: the next sweep draws them anew.

@@ -51,7 +51,7 @@ pub struct Weights {
     biases: Vec<f32>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct States {
     /// A row for each particle.
     pub units: Vec<f32>,

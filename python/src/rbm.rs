@@ -1,0 +1,90 @@
+//! What the estimator needs: training without measures, and answers for parameters that it holds as arrays.
+
+use crate::ask::answer;
+use crate::source::Source;
+use crate::work::{Output, Work, doubles};
+use bytemuck::pod_read_unaligned;
+use cd_playground::data::RowSet;
+use cd_playground::experiment::{Fit, GivenRbm, Question, RbmArrays, RealMatrix};
+use cd_playground::math::cpu::has_avx2;
+use cd_playground::math::summary::widen;
+use cd_playground::math::threads::with_threads;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use serde_json::json;
+
+/// The doubles of the weights, the visible biases and the hidden biases.
+type Buffers = (PyBackedBytes, PyBackedBytes, PyBackedBytes);
+
+fn arrays((weights, visible_bias, hidden_bias): &Buffers) -> RbmArrays {
+    let read = |bytes: &[u8]| bytes.chunks_exact(8).map(pod_read_unaligned).collect();
+    RbmArrays { weights: read(weights), visible_bias: read(visible_bias), hidden_bias: read(hidden_bias) }
+}
+
+fn buffers(arrays: &RbmArrays) -> Vec<Vec<u8>> {
+    vec![doubles(&arrays.weights), doubles(&arrays.visible_bias), doubles(&arrays.hidden_bias)]
+}
+
+/// The buffers are the parameters, and then the state to go on from. They are given even if it is stopped.
+#[pyfunction]
+pub fn fit(
+    source: Source,
+    state: Option<PyBackedBytes>,
+    parameters: Option<Buffers>,
+    updates: u32,
+    threads: usize,
+) -> PyResult<Work> {
+    Work::start(move |control| {
+        with_threads(threads, || {
+            let mut fit =
+                Fit::new(&source.lab()?, state.as_deref(), parameters.as_ref().map(arrays).as_ref())?;
+            let mut made = 0;
+            while made < updates && !control.is_stopped() {
+                fit.step()?;
+                made += 1;
+                control.report(f64::from(made) / f64::from(updates));
+            }
+            let mut buffers = buffers(&fit.parameters());
+            buffers.push(fit.state()?);
+            Ok(Output { about: json!(made), buffers })
+        })?
+    })
+}
+
+/// `cells` are single-precision rows. `number` counts the samples, or the steps of expected CD.
+#[pyfunction]
+pub fn ask_rbm(
+    source: Source,
+    parameters: Buffers,
+    question: String,
+    cells: PyBackedBytes,
+    number: u32,
+    seed: u32,
+) -> PyResult<Work> {
+    Work::start(move |control| {
+        let lab = source.lab()?;
+        let given = GivenRbm::new(&lab, &arrays(&parameters))?;
+        let values = cells.chunks_exact(4).map(pod_read_unaligned).collect();
+        let rows = RealMatrix { columns: lab.data().training.columns(), values };
+        let buffers = match question.as_str() {
+            "exact" => buffers(&control.finish(given.gradient(&rows, None)?)??),
+            "expected-cd" => buffers(&control.finish(given.gradient(&rows, Some(number))?)??),
+            "gibbs" => vec![doubles(&widen(&given.gibbs(&rows, seed)?.values))],
+            "sample" => {
+                return answer(&given.trained(), Question::Sample(number as usize), Some(seed), control);
+            }
+            "log-z" => return answer(&given.trained(), Question::LogZ, Some(seed), control),
+            name => return answer(&given.trained(), Question::about(name, rows)?, Some(seed), control),
+        };
+        Ok(Output { buffers, ..Output::default() })
+    })
+}
+
+#[pyfunction]
+pub fn instruction_set() -> &'static str {
+    match (has_avx2(), cfg!(target_feature = "sse4.2")) {
+        (true, _) => "avx2",
+        (false, true) => "x86-64-v2",
+        (false, false) => "portable",
+    }
+}

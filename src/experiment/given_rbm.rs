@@ -1,0 +1,145 @@
+//! A binary RBM whose parameters are given as arrays, in double precision, with its exact gradients.
+
+use super::{Lab, Problem, Trained};
+use crate::Refusal;
+use crate::catalogue::models::answers::{narrow, whole_bits};
+use crate::data::{RealMatrix, RowSet};
+use crate::infer::{Enumerate, Exact, ExactChain, MAX_TRANSITION_COST, Transition};
+use crate::math::summary::add_scaled;
+use crate::math::{BitMatrix, Draws, Job, Purpose, sigmoid};
+use crate::measure::bias::all_rows;
+use crate::model::Model;
+use crate::model::rbm::{Layers, Parts, Rbm, Weights};
+use crate::refusal::refuse;
+use crate::sampler::{Gibbs, Sampler};
+use std::rc::Rc;
+
+/// Parameters, or a gradient.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RbmArrays {
+    /// A row for each hidden unit.
+    pub weights: Vec<f64>,
+    /// One for each column of the data.
+    pub visible_bias: Vec<f64>,
+    /// One for each hidden unit.
+    pub hidden_bias: Vec<f64>,
+}
+
+impl RbmArrays {
+    pub(super) fn of(rbm: &Rbm, theta: &[f64]) -> Self {
+        let Parts { weights, hidden_bias, visible_bias } = rbm.parts(theta);
+        Self {
+            weights: transposed(weights, rbm.hidden),
+            visible_bias: visible_bias.into(),
+            hidden_bias: hidden_bias.into(),
+        }
+    }
+
+    pub(super) fn theta(&self, rbm: &Rbm) -> Result<Vec<f64>, Refusal> {
+        for (name, values, count) in [
+            ("weights", &self.weights, rbm.weight_count()),
+            ("visible_bias", &self.visible_bias, rbm.visible),
+            ("hidden_bias", &self.hidden_bias, rbm.hidden),
+        ] {
+            if values.len() != count {
+                refuse!("{name} has {} numbers; it must have {count}", values.len());
+            } else if let Some(value) = values.iter().find(|value| value.is_nan() || value.abs() > 1e30) {
+                refuse!("{name} holds {value:e}; its numbers must be at most 1e30 in size");
+            }
+        }
+        Ok([&transposed(&self.weights, rbm.visible), &self.hidden_bias[..], &self.visible_bias].concat())
+    }
+}
+
+fn transposed(matrix: &[f64], columns: usize) -> Vec<f64> {
+    (0..columns).flat_map(|column| matrix[column..].iter().step_by(columns)).copied().collect()
+}
+
+pub(super) fn rbm_of(lab: &Lab) -> Result<Rc<Problem<Rbm>>, Refusal> {
+    lab.problem(0).ok_or_else(|| Refusal("model.kind must be rbm".into()))
+}
+
+/// An experiment's RBM, with parameters that need not come from training.
+pub struct GivenRbm {
+    problem: Rc<Problem<Rbm>>,
+    theta: Vec<f64>,
+}
+
+impl GivenRbm {
+    /// The lab's data gives AIS its base, and Gibbs chains their starts.
+    pub fn new(lab: &Lab, parameters: &RbmArrays) -> Result<Self, Refusal> {
+        let problem = rbm_of(lab)?;
+        Ok(Self { theta: parameters.theta(&problem.model)?, problem })
+    }
+
+    /// For log Z, scores, samples and the rest.
+    pub fn trained(&self) -> Trained {
+        Trained::new(self.problem.clone(), self.theta.clone())
+    }
+
+    fn bits(&self, rows: &RealMatrix) -> Result<BitMatrix, Refusal> {
+        self.trained().check(rows)?;
+        if rows.count() == 0 {
+            refuse!("there must be at least one row");
+        }
+        whole_bits(rows)
+    }
+
+    /// The gradient of the rows' mean log-likelihood or, given `k`, the mean of CD-k's estimate of it.
+    pub fn gradient(
+        &self,
+        rows: &RealMatrix,
+        k: Option<u32>,
+    ) -> Result<Job<Result<RbmArrays, Refusal>>, Refusal> {
+        let (rbm, theta, rows) = (self.problem.model.clone(), self.theta.clone(), self.bits(rows)?);
+        let (visible, hidden) = (rbm.visible, rbm.hidden);
+        if k.is_none() && rbm.enumerated_units() > Rbm::MAX_ENUMERATED {
+            refuse!(
+                "the exact gradient needs a layer of at most {} units, and these have {visible} and {hidden}",
+                Rbm::MAX_ENUMERATED
+            );
+        } else if k.is_some() && rbm.transition_cost() > MAX_TRANSITION_COST {
+            refuse!(
+                "expected-cd lists every state, and layers of {visible} and {hidden} units have too many; about 28 units in all can be"
+            );
+        }
+        Ok(Job::new(|meter| async move {
+            let mut gradient = vec![0.0; theta.len()];
+            for row in 0..rows.rows() {
+                add_data_term(&rbm, &theta, (&rows, row), &mut gradient);
+                meter.spend(rbm.sweep_cost()).await;
+            }
+            let model_term = match k {
+                None => rbm.expected_statistics(&theta).map_err(|cause| Refusal(cause.to_string()))?,
+                Some(k) => {
+                    let chain = rbm.chain(&theta);
+                    chain.statistics(&chain.steps(chain.start(&rows, &all_rows(&rows)), k, &meter).await)
+                }
+            };
+            add_scaled(&mut gradient, -1.0, &model_term);
+            Ok(RbmArrays::of(&rbm, &gradient))
+        }))
+    }
+
+    /// The rows after one Gibbs sweep.
+    pub fn gibbs(&self, rows: &RealMatrix, seed: u32) -> Result<RealMatrix, Refusal> {
+        let (rbm, bits) = (&*self.problem.model, self.bits(rows)?);
+        let (mut at, mut chains) = (Weights::default(), Layers::default());
+        rbm.load(&narrow(&self.theta), &mut at).map_err(|cause| Refusal(cause.to_string()))?;
+        chains.change_visible(|visible| *visible = bits);
+        Gibbs.sweep(rbm, &at, 1.0, &mut chains, Draws::new(seed, 0, Purpose::Measure));
+        let values = (0..rows.count()).flat_map(|chain| rbm.visible(&chains, chain)).collect();
+        Ok(RealMatrix { columns: rows.columns, values })
+    }
+}
+
+/// One row's share of the mean of -dE/dθ.
+fn add_data_term(rbm: &Rbm, theta: &[f64], (rows, row): (&BitMatrix, usize), into: &mut [f64]) {
+    let (sums, share) = (rbm.parts_mut(into), 1.0 / rows.rows() as f64);
+    let means: Vec<f64> = rbm.hidden_inputs(theta, rows.ones(row)).into_iter().map(sigmoid).collect();
+    add_scaled(sums.hidden_bias, share, &means);
+    for unit in rows.ones(row) {
+        sums.visible_bias[unit] += share;
+        add_scaled(&mut sums.weights[unit * rbm.hidden..], share, &means);
+    }
+}
