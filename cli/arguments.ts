@@ -5,6 +5,11 @@ export const USAGE = `Usage:
   cd-playground [--port N]                     serve the page on localhost
   cd-playground run EXPERIMENT                 train, and print a summary
   cd-playground analyse EXPERIMENT             the same, with an analysis of each final model
+  cd-playground sample EXPERIMENT --model FILE.npz
+                                               print rows drawn from a saved model, as CSV
+  cd-playground score | transform | fill | predict EXPERIMENT --model FILE.npz
+                                               print each row's log-probability, hidden features,
+                                               missing cells or class, as CSV
   cd-playground link EXPERIMENT [--base URL]   print its link
   cd-playground html EXPERIMENT [--out FILE]   write one page that works offline
   cd-playground plot EXPERIMENT [--out FILE]   draw one panel as SVG
@@ -23,6 +28,14 @@ Options of run and analyse:
   --csv             print traces as CSV
   --jobs N          threads to use (default: one for each core)
   --models FOLDER   save each final model there as .npz
+  --model FILE.npz  start from those parameters
+  --checkpoint FOLDER
+                    save each run's state there as it goes, and resume from what is there
+
+Options of sample, score, transform, fill and predict:
+  --count N         for sample, the rows to draw (default: 100)
+  --rows FILE       for the others, the rows to ask about (default: the experiment's)
+  --seed N          for any draws (default: the experiment's)
 
 Options of plot and embed:
   --panel ID        the panel (default: the first on show)
@@ -43,6 +56,11 @@ const OPTIONS = {
   csv: { type: "boolean" },
   jobs: { type: "string" },
   models: { type: "string" },
+  model: { type: "string" },
+  checkpoint: { type: "string" },
+  count: { type: "string" },
+  rows: { type: "string" },
+  seed: { type: "string" },
   data: { type: "string" },
   "test-data": { type: "string" },
   base: { type: "string" },
@@ -58,7 +76,8 @@ const OPTIONS = {
   version: { type: "boolean" },
 } as const;
 
-const TRAINING = ["json", "csv", "jobs", "models", "data", "test-data"];
+const TRAINING = ["json", "csv", "jobs", "models", "model", "checkpoint", "data", "test-data"];
+const ASKING = ["model", "seed", "data", "test-data"];
 const DRAWING = ["panel", "width", "height", "view", "captions", "out", "jobs", "data", "test-data"];
 
 /** The options that each command takes. Those that take --data take an experiment, or in verify's case several. */
@@ -66,6 +85,11 @@ const COMMANDS = {
   serve: ["port"],
   run: TRAINING,
   analyse: TRAINING,
+  sample: [...ASKING, "count"],
+  score: [...ASKING, "rows"],
+  transform: [...ASKING, "rows"],
+  fill: [...ASKING, "rows"],
+  predict: [...ASKING, "rows"],
   link: ["base", "data", "test-data"],
   html: ["out", "data", "test-data"],
   plot: DRAWING,

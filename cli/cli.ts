@@ -1,14 +1,16 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { type Command, type Options, parse, USAGE, wholeNumber } from "./arguments.ts";
+import { ask } from "./ask.ts";
 import { packaged } from "./core.ts";
 import { embed } from "./embed.ts";
+import { startingFrom } from "./model.ts";
 import { output } from "./output.ts";
 import { plot } from "./plot.ts";
 import { cannot, isRefusal, WriteFailure } from "./refusal.ts";
 import { serve } from "./serve.ts";
 import { linkTo, pageOf } from "./share.ts";
-import { complete, lessons, load, type Source } from "./source.ts";
+import { complete, lessons, load, readBytes, type Source } from "./source.ts";
 import { tell, write } from "./terminal.ts";
 import { train } from "./train.ts";
 import { verify } from "./verify.ts";
@@ -19,11 +21,25 @@ function opened(experiment: string, options: Options): Source {
   return source;
 }
 
+function toTrain(experiment: string, options: Options): Source {
+  const given = complete(opened(experiment, options));
+  if (options.model === undefined) return given;
+  const { source, doubt } = startingFrom(given, readBytes(options.model));
+  if (doubt) tell(doubt);
+  return source;
+}
+
 const COMMANDS: Record<Command, (operands: string[], options: Options) => unknown> = {
   help: () => write(USAGE),
   version: () => write(`${JSON.parse(readFileSync(packaged("package.json"), "utf8")).version}\n`),
-  run: ([experiment], options) => train(complete(opened(experiment, options)), false, options),
-  analyse: ([experiment], options) => train(complete(opened(experiment, options)), true, options),
+  run: ([experiment], options) => train(toTrain(experiment, options), false, options),
+  analyse: ([experiment], options) => train(toTrain(experiment, options), true, options),
+
+  sample: ([experiment], options) => ask("sample", complete(opened(experiment, options)), options),
+  score: ([experiment], options) => ask("score", complete(opened(experiment, options)), options),
+  transform: ([experiment], options) => ask("transform", complete(opened(experiment, options)), options),
+  fill: ([experiment], options) => ask("fill", complete(opened(experiment, options)), options),
+  predict: ([experiment], options) => ask("predict", complete(opened(experiment, options)), options),
 
   plot: ([experiment], options) => plot(complete(opened(experiment, options)), options),
   embed: ([experiment], options) => embed(complete(opened(experiment, options)), options),

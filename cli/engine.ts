@@ -1,7 +1,9 @@
 // The package's main export: what the command line does, as functions.
 import type { Experiment } from "../build/wasm/experiment.js";
-import { edit, exportModel, importModel, Lab, type Progress, Results, type WeightLayout } from "./core.ts";
+import type { Question, Request } from "../www/questions.ts";
+import { exportModel, Lab, type Progress, Results, type WeightLayout } from "./core.ts";
 import { writeResult } from "./json.ts";
+import { askModel, startingFrom } from "./model.ts";
 import { runAll, threadsFor } from "./pool.ts";
 import { linkTo, pageOf } from "./share.ts";
 import { complete, load, type Source } from "./source.ts";
@@ -23,6 +25,21 @@ export interface DataOption {
 export interface ModelOptions extends DataOption {
   /** How a square matrix of weights was stored. The default is ours, with a warning that compares both. */
   layout?: WeightLayout;
+}
+
+export interface AskOptions extends ModelOptions, Request {}
+
+/** What a trained model answers. */
+export interface Answer {
+  columns: string[];
+  /** NaN where a row lacks the past that the model needs. */
+  rows: number[][];
+  /** From `predict`: each row's likeliest class. */
+  classes?: string[];
+  /** From `score`, when log Z is an estimate. */
+  standardError?: number;
+  /** How it was approximated, if it was. */
+  notes: string[];
 }
 
 export interface RunOptions extends DataOption {
@@ -104,15 +121,50 @@ export function modelFile(result: Pick<Result, "parameters">): Uint8Array {
 
 /** The experiment, as JSON, starting from the parameters in a `.npz` file. */
 export function withModel(input: Input, npz: Uint8Array, options: ModelOptions = {}): string {
-  const { opened, data } = complete(sourceOf(input, options));
-  const lab = new Lab(opened.experiment, data);
-  try {
-    const { edits, notes, is_square } = importModel(lab, data, npz, options.layout ?? "hidden-visible");
-    if (is_square && !options.layout) process.emitWarning(`${notes.join(" ")} The option layout chooses.`);
-    return edit(opened.experiment, edits);
-  } finally {
-    lab.free();
-  }
+  const { source, doubt } = startingFrom(complete(sourceOf(input, options)), npz, options.layout);
+  if (doubt && !options.layout) process.emitWarning(`${doubt} The option layout chooses.`);
+  return source.opened.experiment;
+}
+
+function ask(question: Question, input: Input, npz: Uint8Array, options: AskOptions): Promise<Answer> {
+  return askModel(complete(sourceOf(input, options)), npz, question, options, (answer) => {
+    const [columns, values] = [answer.columns(), answer.values()];
+    const row = (_: unknown, at: number) => [
+      ...values.subarray(at * columns.length, (at + 1) * columns.length),
+    ];
+    return {
+      columns,
+      rows: Array.from({ length: values.length / columns.length }, row),
+      classes: question === "predict" ? answer.classes() : undefined,
+      standardError: answer.standardError(),
+      notes: answer.notes(),
+    };
+  });
+}
+
+/** Rows drawn from the model in a `.npz` file. */
+export async function sample(input: Input, npz: Uint8Array, options: AskOptions = {}): Promise<Answer> {
+  return ask("sample", input, npz, options);
+}
+
+/** Each row's log-probability, in nats. */
+export async function score(input: Input, npz: Uint8Array, options: AskOptions = {}): Promise<Answer> {
+  return ask("score", input, npz, options);
+}
+
+/** The probability that each hidden unit is on, given each row. */
+export async function transform(input: Input, npz: Uint8Array, options: AskOptions = {}): Promise<Answer> {
+  return ask("transform", input, npz, options);
+}
+
+/** The rows, with each missing cell's mean given the rest of its row. */
+export async function fill(input: Input, npz: Uint8Array, options: AskOptions = {}): Promise<Answer> {
+  return ask("fill", input, npz, options);
+}
+
+/** The probability of each class, given each row. */
+export async function predict(input: Input, npz: Uint8Array, options: AskOptions = {}): Promise<Answer> {
+  return ask("predict", input, npz, options);
 }
 
 /** The experiment's link. `base` is the address of the page. */

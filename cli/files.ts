@@ -1,5 +1,5 @@
 // Synchronous writing, so that the module can stream its output and none piles up in memory.
-import { closeSync, openSync, renameSync, rmSync, statSync, writeSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeSync } from "node:fs";
 import { WriteFailure } from "./refusal.ts";
 
 export type Sink = (piece: Uint8Array) => void;
@@ -34,6 +34,8 @@ export function saveFile(path: string, produce: (sink: Sink) => void): void {
           failure = error;
         }
       });
+      // Otherwise a power cut could leave the new name with none of the bytes.
+      if (!failure) fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);
       if (failure) rmSync(partial);

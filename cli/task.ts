@@ -1,11 +1,13 @@
 // One run and repeat, from start to result. The main thread and the workers share this code.
 import { join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
+import { resumed, saveCheckpoint } from "./checkpoints.ts";
 import type { Job, Lab, Progress, Run } from "./core.ts";
 import { type Sink, saveFile } from "./files.ts";
 import { WriteFailure } from "./refusal.ts";
 
 const REPORT_EVERY_MS = 100;
+const CHECKPOINT_EVERY_MS = 5000;
 
 /** What is wanted of each task besides its trace. It can be sent to a worker. */
 export interface Plan {
@@ -14,6 +16,8 @@ export interface Plan {
   analyse: boolean;
   /** Where to save its model. */
   models?: { folder: string; isSweep: boolean };
+  /** The folder that it resumes from, and keeps its state in. */
+  checkpoints?: string;
   /** Shared between threads. Once its one element is set, tasks end where they are, and no more start. */
   stop: Int32Array;
 }
@@ -37,7 +41,7 @@ export interface Finished {
   writeJson(sink: Sink): void;
   /** Its label and analysis, as JSON. */
   analysis?: string;
-  /** Why its model was not saved. */
+  /** Why its model or its checkpoint was not saved. */
   failure?: string;
 }
 
@@ -71,17 +75,22 @@ async function drive(
   }
 }
 
-function saveModel(lab: Lab, task: number, run: Run, { models }: Plan): string | undefined {
-  if (!models) return undefined;
-  const { variant, run: index, repeat } = lab.task(task);
-  const name = `${models.isSweep ? `variant-${variant}-` : ""}run-${index}-repeat-${repeat}.npz`;
+/** Training goes on when a file cannot be written. */
+function failureOf(save: () => void): string | undefined {
   try {
-    saveFile(join(models.folder, name), (sink) => run.writeModelFile(sink));
+    save();
     return undefined;
   } catch (error) {
     if (error instanceof WriteFailure) return error.message;
     throw error;
   }
+}
+
+function saveModel(lab: Lab, task: number, run: Run, { models }: Plan): string | undefined {
+  if (!models) return undefined;
+  const { variant, run: index, repeat } = lab.task(task);
+  const name = `${models.isSweep ? `variant-${variant}-` : ""}run-${index}-repeat-${repeat}.npz`;
+  return failureOf(() => saveFile(join(models.folder, name), (sink) => run.writeModelFile(sink)));
 }
 
 async function analysed(task: number, run: Run, plan: Plan, report: Report): Promise<Job | undefined> {
@@ -106,7 +115,10 @@ export async function runTask(
 ): Promise<Finished | undefined> {
   if (Atomics.load(plan.stop, 0)) return undefined;
   const { updates } = lab.task(task);
-  const run = lab.start(task);
+  const { checkpoints } = plan;
+  const run = resumed(lab, task, checkpoints);
+  let saveAt = performance.now() + CHECKPOINT_EVERY_MS;
+  let unsaved: string | undefined;
   await drive(
     plan,
     () => run.advance(updates),
@@ -114,11 +126,17 @@ export async function runTask(
       // It changes nothing in a run that has ended by itself.
       if (hasEnded) run.interrupt();
       const progress = run.progress();
-      run.forgetReported();
+      // A checkpoint holds the trace too.
+      if (checkpoints === undefined) run.forgetReported();
+      else if (hasEnded || performance.now() >= saveAt) {
+        unsaved = failureOf(() => saveCheckpoint(checkpoints, task, run));
+        saveAt = performance.now() + CHECKPOINT_EVERY_MS;
+      }
       report({ task, phase: "training", fraction: progress.fraction, seconds, hasEnded, progress });
     },
   );
-  const failure = saveModel(lab, task, run, plan);
+  run.forgetReported();
+  const failure = saveModel(lab, task, run, plan) ?? unsaved;
   const withAnalysis = await analysed(task, run, plan, report);
   const analysis = withAnalysis?.analysis();
   const job = withAnalysis ?? (plan.json ? run.result(false) : undefined);

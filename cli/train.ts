@@ -1,6 +1,7 @@
 // The commands run and analyse.
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { type Options, wholeNumber } from "./arguments.ts";
+import { checkFolder } from "./checkpoints.ts";
 import { Lab, Results } from "./core.ts";
 import { writeResult } from "./json.ts";
 import { meter } from "./meter.ts";
@@ -62,8 +63,11 @@ export async function train(source: Source, analyse: boolean, options: Options):
       options.models === undefined
         ? undefined
         : { folder: makeFolder(options.models), isSweep: variants.length > 1 },
+    checkpoints: options.checkpoint === undefined ? undefined : makeFolder(options.checkpoint),
     stop: newStop(),
   };
+  const stored = plan.checkpoints === undefined ? 0 : checkFolder(lab, plan.checkpoints);
+  if (stored > 0) tell(`Resuming ${stored} of ${tasks} runs from ${plan.checkpoints}.`);
   const signal = stopOnSignal(plan);
   const threads = threadsFor(lab, jobs);
   const results = new Results(lab);
@@ -88,8 +92,8 @@ export async function train(source: Source, analyse: boolean, options: Options):
       analyses.push(describeAnalysis(variants[variant], repeat, finished.analysis));
     }
     count++;
-    // With no reader, only saving models is a reason to go on.
-    if (outputIsClosed() && !plan.models) Atomics.store(plan.stop, 0, 1);
+    // With no reader, only saving is a reason to go on.
+    if (outputIsClosed() && !plan.models && !plan.checkpoints) Atomics.store(plan.stop, 0, 1);
   }
 
   showStatus("");

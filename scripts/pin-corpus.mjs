@@ -1,10 +1,24 @@
-// node scripts/pin-corpus.mjs EXPERIMENT.json...: adds each to tests/corpus/, with what it gives today.
+// node scripts/pin-corpus.mjs [--checkpoints] EXPERIMENT.json...: adds each to tests/corpus/, with what it gives today.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, main, root, say } from "./shell.mjs";
 
 /** @type {typeof import("../cli/engine.ts")} */
 const engine = await import(new URL("../lib/engine.js", import.meta.url).href);
+
+/**
+ * Each task's state half way through.
+ * @param {import("../cli/engine.ts").Lab} lab
+ * @param {string} folder
+ */
+function pinCheckpoints(lab, folder) {
+  mkdirSync(join(folder, "checkpoints"));
+  for (let task = 0; task < lab.about().tasks; task++) {
+    const run = lab.start(task);
+    run.step(Math.floor(lab.task(task).updates / 2));
+    writeFileSync(join(folder, "checkpoints", `task-${task}.checkpoint`), run.checkpoint());
+  }
+}
 
 /** @param {string} file */
 async function pin(file) {
@@ -35,11 +49,12 @@ async function pin(file) {
   writeFileSync(join(folder, "model.npz"), model);
   const imported = engine.openLab(engine.withModel(stored, model), files).start(0).progress().fingerprint;
   writeFileSync(join(folder, "fingerprints.json"), `${JSON.stringify({ trained: fingerprint, imported })}\n`);
+  if (process.argv.includes("--checkpoints")) pinCheckpoints(engine.openLab(stored), folder);
   say(`Pinned ${name}: ${fingerprint}`);
 }
 
 await main(async () => {
-  const files = process.argv.slice(2);
+  const files = process.argv.slice(2).filter((argument) => argument !== "--checkpoints");
   if (files.length === 0) throw new Failure("Name the experiment files to pin.");
   for (const file of files) await pin(file);
 });

@@ -1,7 +1,7 @@
 // An export is of the update, the repeat and the sweep setting on show, and says so.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, download, idle, on, openExperiment } from "./chromium.mjs";
+import { button, download, idle, on, openExperiment, upload } from "./chromium.mjs";
 import { core, ENDLESS, SMALL } from "./site.mjs";
 
 test("a panel below the fold is exported as it is during training", async (t) => {
@@ -65,4 +65,26 @@ test("a second request that is cancelled leaves the first one's figures in every
   await button(page, "Cancel").click();
   await page.getByText("Shown for update 100").waitFor();
   assert.deepEqual([first.length, await described()], [3, first]);
+});
+
+test("the model on show scores the data and a file's rows, and is sampled", async (t) => {
+  const page = await openExperiment(t, SMALL, { at: 120 });
+  await button(page, "Export").click();
+  const lines = async () =>
+    String(await download(page, "The model's answer as CSV"))
+      .trimEnd()
+      .split("\n")
+      .slice(1);
+  assert.equal((await lines()).length, 100);
+
+  await page.getByLabel("Ask for").selectOption({ label: "Each row's log-probability" });
+  await page.locator("cd-answers select").nth(1).selectOption({ index: 1 });
+  const scores = (await lines()).map(Number);
+  const run = new core.Lab(JSON.stringify({ ...SMALL, measure: { every: 120 } })).start(SMALL.repeats);
+  run.step(120);
+  const mean = scores.reduce((sum, score) => sum + score) / scores.length;
+  assert.ok(Math.abs(mean - run.progress().points.at(-1).log_likelihood) < 1e-9);
+
+  await upload(page, "For a file's rows…", "rows.csv", "0,1\n1,1\n");
+  await page.getByRole("alert").getByText("the rows have 2 columns").waitFor();
 });

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { openLab, run, withModel } from "../../lib/engine.js";
 import { CASES } from "../corpus.mjs";
@@ -16,5 +18,17 @@ for (const { name, file, link, model, data, testData, trained, imported } of CAS
         .progress().fingerprint,
       imported,
     );
+  });
+}
+
+for (const { name, file } of CASES.filter(({ name }) => name.startsWith("checkpoints-"))) {
+  test(`the stored checkpoints of ${name} end as unbroken runs do`, async () => {
+    for (const [task, { fingerprint }] of (await run(file, { jobs: 1 })).results.entries()) {
+      const stored = readFileSync(join(file, "..", "checkpoints", `task-${task}.checkpoint`));
+      const resumed = openLab(file).restore(task, stored);
+      assert.equal(resumed.progress().update, 60);
+      resumed.step(60);
+      assert.equal(resumed.progress().fingerprint, fingerprint);
+    }
   });
 }

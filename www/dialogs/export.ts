@@ -10,6 +10,7 @@ import {
 } from "../ui/downloads.ts";
 import { count, define } from "../ui/element.ts";
 import { swatch } from "../ui/icons.ts";
+import "./answers.ts";
 import { DialogPart } from "./dialog.ts";
 import { chooseFile, importFile } from "./files.ts";
 
@@ -41,6 +42,7 @@ class Export extends DialogPart {
           this.button(".npz", () => saveModel(store, run), `${label} as .npz`),
         ),
       )}
+      <cd-answers .context=${this.context}></cd-answers>
       <h3>The experiment</h3>
       ${row(
         `Traces of every run and repeat, up to update ${count(store.study.player.shown)}`,

@@ -1,7 +1,18 @@
 // Files that the user takes away.
 import { findData, standaloneScript, typesetterScript } from "../engine/assets.ts";
-import { drawSheet, exportModel, open, type Panel, sheetSvg, type View } from "../engine/core.ts";
+import {
+  type Asking,
+  drawSheet,
+  exportModel,
+  Lab,
+  open,
+  type Panel,
+  sheetSvg,
+  Trained,
+  type View,
+} from "../engine/core.ts";
 import { offlinePage } from "../offline.ts";
+import { answer, type Question, type Request } from "../questions.ts";
 import { isOwnLesson } from "../state/lesson-name.ts";
 import type { Store, Study } from "../state/store.ts";
 import { count } from "./element.ts";
@@ -103,12 +114,46 @@ export function saveData(store: Store): void {
   if (data) save(store, ".data", data.slice(), "application/octet-stream");
 }
 
-export async function saveModel(store: Store, run: number): Promise<void> {
+/** A run's model at the update on show, and the part of a file's name that says so. */
+async function modelOnShow(store: Store, run: number): Promise<{ npz: Uint8Array; name: string }> {
   const { session, player } = studyOf(store);
   const { variant, repeat } = store.selection;
   const { suffix } = momentOf(store, true);
   const result = await session.result(session.taskOf(variant, run, repeat), player.shown);
-  save(store, `-run-${run}-${suffix}.npz`, exportModel(result).slice(), "application/zip");
+  return { npz: exportModel(result), name: `-run-${run}-${suffix}` };
+}
+
+export async function saveModel(store: Store, run: number): Promise<void> {
+  const { npz, name } = await modelOnShow(store, run);
+  save(store, `${name}.npz`, npz.slice(), "application/zip");
+}
+
+/** Resolves to notes on how it was approximated. */
+export async function saveAnswer(
+  store: Store,
+  run: number,
+  question: Question,
+  request: Request,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const { opened, data } = studyOf(store);
+  const { variant } = store.selection;
+  const { npz, name } = await modelOnShow(store, run);
+  const lab = new Lab(opened.experiment, data);
+  let model: Trained | undefined;
+  const write = (asking: Asking): string[] => {
+    const pieces: BlobPart[] = [];
+    asking.writeCsv((piece) => pieces.push(piece.slice()));
+    save(store, `${name}-${question}.csv`, new Blob(pieces), "text/csv");
+    return asking.notes();
+  };
+  try {
+    model = new Trained(lab, variant, data, npz, "hidden-visible");
+    return await answer(model, question, request, write, signal);
+  } finally {
+    model?.free();
+    lab.free();
+  }
 }
 
 export async function savePage(store: Store, home: string, view: View = store.currentView): Promise<void> {
