@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { browserRemedy, findBrowser } from "../scripts/browsers.mjs";
 import { buildAll } from "../scripts/build-all.mjs";
+import { pythonWithWheel } from "../scripts/build-wheel.mjs";
 import { installPackages, pythonWith, scientificPython } from "../scripts/setup.mjs";
 import { Failure, main, output, root, say } from "../scripts/shell.mjs";
 import { header, row } from "./table.mjs";
@@ -32,6 +33,17 @@ const [, , narrow, wide] = WORKLOADS;
 const ONCE = 1;
 const FRONT_PAGE = "cd-against-pcd";
 
+/** @type {string | undefined} */
+let withWheel;
+
+/** @param {string} script */
+function programFor(script) {
+  if (script === "jax_neural.py") return pythonWith("jax", ["jax==0.10.2"]);
+  if (script !== "ours_python.py") return script.endsWith(".py") ? scientificPython() : process.execPath;
+  withWheel ??= pythonWithWheel("bench", ["scikit-learn==1.9.1"]);
+  return withWheel;
+}
+
 /**
  * Each contender's best figure. Taking turns gives each the same share of whatever else the machine is doing.
  * @param {string[]} scripts
@@ -40,13 +52,18 @@ const FRONT_PAGE = "cd-against-pcd";
 function contest(scripts, workload, turns = rounds) {
   const input = rowsOf(workload);
   const assignment = JSON.stringify({ task: "train", ...workload, rows: input.length / workload.visible });
+  const threads = workload.threads ? { OPENBLAS_NUM_THREADS: String(workload.threads) } : {};
   const best = scripts.map(() => 0);
   for (let turn = 0; turn < turns; turn++) {
     for (const [i, script] of scripts.entries()) {
-      const program = script.endsWith(".py") ? scientificPython() : process.execPath;
       best[i] = Math.max(
         best[i],
-        Number(output(program, [join("bench", script), assignment], { env, input })),
+        Number(
+          output(programFor(script), [join("bench", script), assignment], {
+            env: { ...env, ...threads },
+            input,
+          }),
+        ),
       );
     }
   }
@@ -86,12 +103,31 @@ async function commandLineSeconds(lesson, jobs) {
  * @param {import("./workloads.mjs").Workload[]} workloads
  * @param {number} turns
  */
-function race(peer, script, workloads, turns) {
+function race(peer, script, workloads, turns, ourScript = "ours.mjs") {
   header("Data, visible x hidden, batch", "Ours", peer, "Ratio");
   for (const workload of workloads) {
-    const [ours, theirs] = contest(["ours.mjs", script], workload, turns);
+    const [ours, theirs] = contest([ourScript, script], workload, turns);
     const { title, visible, hidden, batch } = workload;
     row(`${title}, ${visible} x ${hidden}, ${batch}`, ours, theirs, (ours / theirs).toFixed(1));
+  }
+}
+
+/** @param {string} ourScript */
+function raceJax(ourScript) {
+  header("Neural energy, 32 x 32, batch 128", "Ours", "JAX", "Ratio");
+  for (const [title, rule] of [
+    ["CD-10", "cd"],
+    ["Score matching", "score-matching"],
+  ]) {
+    const [assignment, best] = [JSON.stringify({ rule, batch: 128, updates: 2000 }), [0, 0]];
+    for (let turn = 0; turn < 2 * rounds; turn++) {
+      const script = [ourScript, "jax_neural.py"][turn % 2];
+      best[turn % 2] = Math.max(
+        best[turn % 2],
+        Number(output(programFor(script), [join("bench", script), assignment], { env })),
+      );
+    }
+    row(title, ...best, (best[0] / best[1]).toFixed(2));
   }
 }
 
@@ -114,26 +150,31 @@ const SECTIONS = {
     race("TensorFlow.js", "tensorflow.mjs", WORKLOADS, ONCE);
   },
 
-  neural() {
-    header("Neural energy, 32 x 32, batch 128", "Ours", "JAX", "Ratio");
-    const contenders = [
-      [process.execPath, "ours_neural.mjs"],
-      [pythonWith("jax", ["jax==0.10.2"]), "jax_neural.py"],
-    ];
-    for (const [title, rule] of [
-      ["CD-10", "cd"],
-      ["Score matching", "score-matching"],
-    ]) {
-      const [assignment, best] = [JSON.stringify({ rule, batch: 128, updates: 2000 }), [0, 0]];
-      for (let turn = 0; turn < 2 * rounds; turn++) {
-        const [program, script] = contenders[turn % 2];
-        best[turn % 2] = Math.max(
-          best[turn % 2],
-          Number(output(program, [join("bench", script), assignment], { env })),
-        );
-      }
-      row(title, ...best, (best[0] / best[1]).toFixed(2));
-    }
+  neural: () => raceJax("ours_neural.mjs"),
+
+  python() {
+    const inverted = { ...wide, title: "Inverted MNIST", inverted: true };
+    race("scikit-learn", "scikit_learn.py", [...WORKLOADS, inverted], rounds, "ours_python.py");
+    console.log();
+    header("Measure", "Ours, ms", "NumPy, ms", "Ratio");
+    const [ours, numpy] = contest(["ours_python.py", "numpy_measures.py"], {
+      ...wide,
+      task: "ais",
+      steps: 1000,
+      rows: 100,
+    });
+    row("AIS, 784 x 500, 100 chains, 1,000 steps", 1000 / ours, 1000 / numpy, (ours / numpy).toFixed(1));
+    console.log();
+    raceJax("ours_python.py");
+  },
+
+  "python-threads"() {
+    const workloads = [1, 2].map((threads) => ({
+      ...wide,
+      title: `MNIST on ${threads} of the cores`,
+      threads,
+    }));
+    race("scikit-learn", "scikit_learn.py", workloads, rounds, "ours_python.py");
   },
 
   additions() {

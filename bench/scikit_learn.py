@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.neural_network import BernoulliRBM
 
 
-def cpu_seconds(rows: np.ndarray, workload: dict, epochs: int) -> float:
+def seconds_to_fit(rows: np.ndarray, workload: dict, epochs: int) -> float:
     # `fit` keeps float32 and checks its input once; `partial_fit` does neither.
     model = BernoulliRBM(
         workload["hidden"],
@@ -18,9 +18,10 @@ def cpu_seconds(rows: np.ndarray, workload: dict, epochs: int) -> float:
         n_iter=epochs,
         random_state=1,
     )
-    start = time.process_time()
+    clock = time.perf_counter if "threads" in workload else time.process_time
+    start = clock()
     model.fit(rows)
-    return time.process_time() - start
+    return clock() - start
 
 
 def main() -> None:
@@ -28,8 +29,8 @@ def main() -> None:
     rows = (
         np.frombuffer(sys.stdin.buffer.read(), np.uint8).reshape(-1, workload["visible"]).astype(np.float32)
     )
-    cpu_seconds(rows[: workload["batch"]], workload, 5)
-    seconds = cpu_seconds(rows, workload, workload["epochs"]) - cpu_seconds(rows, workload, 0)
+    seconds_to_fit(rows[: workload["batch"]], workload, 5)
+    seconds = seconds_to_fit(rows, workload, workload["epochs"]) - seconds_to_fit(rows, workload, 0)
     print(workload["epochs"] * math.ceil(len(rows) / workload["batch"]) / seconds)
 
 

@@ -9,6 +9,7 @@ import { root } from "../scripts/shell.mjs";
  * @property {string} data `bars`, or a bundled set's name.
  * @property {number} [rows] How many to take, going round again if need be. All by default.
  * @property {boolean} [inverted]
+ * @property {number} [threads] If it is given, the contenders are timed by the clock.
  * @property {number} visible
  * @property {number} hidden
  * @property {number} batch

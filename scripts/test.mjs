@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { browserRemedy, CHROMIUM_FLAGS, findBrowser } from "./browsers.mjs";
 import { buildAll } from "./build-all.mjs";
+import { pythonWithWheel } from "./build-wheel.mjs";
 import { commandFor, installRustLinters, pythonWith, setUp, WASM_TARGET } from "./setup.mjs";
 import { Failure, main, root, run, runInstalled, say } from "./shell.mjs";
 
@@ -18,6 +19,20 @@ const unchecked = [];
 function goWithout(remedy) {
   if (process.env.CI) throw new Failure(remedy);
   unchecked.push(remedy);
+}
+
+/**
+ * The interpreter, or nothing if a user has no Python.
+ * @param {string} name
+ * @param {string[]} packages
+ */
+function optionalPython(name, packages) {
+  try {
+    return pythonWith(name, packages);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return goWithout(`${packages.join(", ")} could not be installed: ${error.message}`);
+  }
 }
 
 /** @param {import("./browsers.mjs").Browser} browser */
@@ -45,6 +60,14 @@ function nodeTests(folder, flags = []) {
   run(process.execPath, ["--test", "--test-reporter=spec", "--test-timeout=900000", ...flags, ...files]);
 }
 
+const PYTHON_TOOLS = [
+  "jupyterlab==4.7.0",
+  "mypy==2.5.0",
+  "pandas-stubs==3.1.2.261202",
+  "pytest==9.2.0",
+  "types-tqdm==4.70.0.20261217",
+];
+
 /** @type {Record<string, () => void | Promise<void>>} */
 const STEPS = {
   rustfmt() {
@@ -55,13 +78,8 @@ const STEPS = {
     runInstalled("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
   },
   ruff() {
-    let python;
-    try {
-      python = pythonWith("ruff", ["ruff==0.17.8"]);
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      return goWithout(`ruff could not be installed: ${error.message}`);
-    }
+    const python = optionalPython("ruff", ["ruff==0.17.8"]);
+    if (!python) return;
     run(python, ["-m", "ruff", "check"]);
     run(python, ["-m", "ruff", "format", "--check", "--exclude", "*.md"]);
   },
@@ -115,6 +133,17 @@ const STEPS = {
     await built();
     // Each file trains on every core already.
     nodeTests("tests/browser", ["--test-concurrency=1"]);
+  },
+  async python() {
+    if (!optionalPython("tests", PYTHON_TOOLS)) return;
+    requireBrowser("chromium");
+    await built();
+    const python = pythonWithWheel("tests", PYTHON_TOOLS);
+    run(python, ["-m", "mypy", "cd_playground", "backend.py"], { cwd: join(root, "python") });
+    run(python, ["-m", "mypy.stubtest", "cd_playground._core"], { cwd: join(root, "build") });
+    run(python, ["-m", "pytest", "-q", "-p", "no:cacheprovider", join("tests", "python")]);
+    process.env.PYTHON = python;
+    nodeTests("tests/python");
   },
   workflows() {
     const [program, ...args] = commandFor("actionlint");

@@ -1,0 +1,73 @@
+from typing import Protocol, final, type_check_only
+
+__all__ = [
+    "Work",
+    "ask",
+    "ask_rbm",
+    "fit",
+    "gather",
+    "instruction_set",
+    "link",
+    "open",
+    "picture",
+    "portable",
+    "train",
+    "with_model",
+]
+
+@type_check_only
+class _Source(Protocol):
+    @property
+    def experiment(self) -> str: ...
+    @property
+    def data(self) -> bytes | None: ...
+    @property
+    def test_data(self) -> bytes | None: ...
+
+@final
+class Work:
+    def wait(self, milliseconds: int) -> bool: ...
+    def stop(self) -> None: ...
+    def fraction(self) -> float: ...
+    def take_checkpoints(self) -> dict[int, bytes]: ...
+    def take_output(self) -> tuple[str, list[bytes]]: ...
+
+def instruction_set() -> str: ...
+def open(text: str) -> str: ...
+def link(experiment: str, view: str) -> str: ...
+def portable(source: _Source) -> Work: ...
+def with_model(source: _Source, model: bytes) -> Work: ...
+def train(
+    source: _Source, checkpoints: dict[int, bytes], threads: int, save_milliseconds: int | None
+) -> Work: ...
+def gather(source: _Source, checkpoints: dict[int, bytes]) -> Work: ...
+def picture(
+    source: _Source,
+    checkpoints: dict[int, bytes],
+    view: str,
+    id: str | None,
+    format: tuple[float, float | None, bool],
+) -> Work: ...
+def ask(
+    source: _Source,
+    model: tuple[int | None, bytes],
+    question: str,
+    rows: bytes | None,
+    count: int,
+    seed: int | None,
+) -> Work: ...
+def fit(
+    source: _Source,
+    state: bytes | None,
+    parameters: tuple[bytes, bytes, bytes] | None,
+    updates: int,
+    threads: int,
+) -> Work: ...
+def ask_rbm(
+    source: _Source,
+    parameters: tuple[bytes, bytes, bytes],
+    question: str,
+    cells: bytes,
+    number: int,
+    seed: int,
+) -> Work: ...
