@@ -82,13 +82,19 @@ impl Goal {
             1 => String::new(),
             repeats => format!(", as the mean of {repeats} repeats"),
         };
+        let run = wording.run(self.run);
+        let control = |path: &String| match wording.name(path).strip_suffix(&format!(" of {run}")) {
+            Some(own) => format!("its {own}"),
+            None => wording.name(path),
+        };
+        // The run's name may hold a value that the student is to change, so its number is given too.
         format!(
-            "Make the {} of {} end {} {}{mean}. You may change only: {}.",
+            "Make the {} of run {} ({run}) end {} {}{mean}. You may change only: {}.",
             Self::name_of(&self.measure),
-            wording.run(self.run),
+            self.run + 1,
             if self.above { "above" } else { "below" },
             exact(self.bound).replace('-', "−"),
-            Vec::from_iter(self.controls.iter().map(|control| wording.name(control))).join("; ")
+            Vec::from_iter(self.controls.iter().map(control)).join("; ")
         )
     }
 

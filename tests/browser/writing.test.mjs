@@ -145,7 +145,7 @@ test("the page says when a goal is met, and verify accepts the link that it offe
   const goal = page.locator("cd-goal");
   assert.match(
     await goal.innerText(),
-    /log-likelihood of Exact end above −5, as the mean of 2 repeats.*only: Rate\./,
+    /log-likelihood of run 2 \(Exact\) end above −5, as the mean of 2 repeats.*only: Rate\./,
   );
   await trainToEnd(page);
   assert.match(await goal.innerText(), /Not yet: the log-likelihood ends at −6\.2/);

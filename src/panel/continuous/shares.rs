@@ -23,7 +23,7 @@ async fn answer(snapshot: Snapshot<Continuous>) -> Vec<Figure> {
     let (problem, learner) = (snapshot.problem(), snapshot.learner().await);
     let centres = &problem.data.clusters;
     let mut bars =
-        vec![("data", Ink::Reference, shares(centres, positions(&problem.training).map(|x| (x, 1.0))))];
+        vec![("data", Ink::Faint, shares(centres, positions(&problem.training).map(|x| (x, 1.0))))];
     let mut recorder = Recorder::new(MAX_CHAINS);
     if snapshot.chains() != Chains::None {
         snapshot.observe(UPDATES, &mut recorder).await;
