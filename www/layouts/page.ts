@@ -190,8 +190,8 @@ class Page extends ContextPart {
           <div class="spotlight">
             ${leading ? panelSection(context, study, leading, true) : nothing}
             ${featured.length > 0 ? html`<div class="tools inline featured">${featured}</div>` : nothing}
-            ${second ? keyed(second.id, html`<div class="second">${panelSection(context, study, second)}</div>`) : nothing}
             ${goal(context, study)}
+            ${second ? keyed(second.id, html`<div class="second">${panelSection(context, study, second)}</div>`) : nothing}
           </div>
           ${lessonText(store, study)}
         </div>

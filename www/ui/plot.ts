@@ -87,7 +87,7 @@ class Plot extends Part {
     const { body } = this.figure;
     if (!("chart" in body)) return Math.min(width * (this.aspect ?? 0.66), 260);
     if (this.aspect) return body.chart.equal_scales ? width * 0.7 : width * this.aspect;
-    const min = this.closest(".spotlight") ? 270 : 150;
+    const min = this.closest(".spotlight > .panel") ? 270 : 150;
     return body.chart.equal_scales ? Math.min(width, 340) : Math.min(Math.max(90 + width * 0.38, min), 300);
   }
 
