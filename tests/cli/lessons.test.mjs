@@ -1,6 +1,10 @@
 // Lesson files on the command line, and the marking of homework.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { root } from "../../scripts/shell.mjs";
+import { core } from "../browser/site.mjs";
 import { EXPERIMENT, LESSON } from "../lesson.mjs";
 import { cli, experiment, file, json, refuses, succeeds } from "./support.mjs";
 
@@ -127,4 +131,13 @@ test("verify names what it cannot mark against", () => {
   refuses(/holds no links/, "verify", file("empty.txt", "\n"));
   refuses(/cannot read absent.txt/, "verify", "absent.txt");
   refuses(/needs links/, "verify");
+});
+
+test("a stored link still carries its whole lesson, and is marked as it was", () => {
+  const [stored, link] = ["lesson.json", "handed-in.txt"].map((name) =>
+    join(root, "tests", "corpus", "lessons", name),
+  );
+  const { view } = core.open(readFileSync(link, "utf8"));
+  assert.deepEqual(JSON.parse(core.readLesson(view.lesson)), JSON.parse(readFileSync(stored, "utf8")));
+  assert.deepEqual(verify(link, "--lesson", stored).rows.map(marks), [[true, true, true, true]]);
 });
