@@ -135,7 +135,7 @@ test("verify names what it cannot mark against", () => {
 
 test("a stored link still carries its whole lesson, and is marked as it was", () => {
   const [stored, link] = ["lesson.json", "handed-in.txt"].map((name) =>
-    join(root, "tests", "corpus", "lessons", name),
+    join(root, "tests", "stored-lesson", name),
   );
   const { view } = core.open(readFileSync(link, "utf8"));
   assert.deepEqual(JSON.parse(core.readLesson(view.lesson)), JSON.parse(readFileSync(stored, "utf8")));
