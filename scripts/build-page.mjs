@@ -3,9 +3,10 @@
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { xz } from "@napi-rs/lzma";
+import lzma from "lzma-native";
 import { build } from "vite";
 import { buildGuide } from "./build-guide.mjs";
 import { readLessons } from "./lessons.mjs";
@@ -64,8 +65,9 @@ async function bundle(entry, assets = {}) {
 async function moduleScript() {
   const bytes = readFileSync(join(root, "build", "wasm", "cd_playground_bg.wasm"));
   const name = `module-${createHash("sha256").update(bytes).digest("hex").slice(0, 10)}`;
-  // xz is a fifth smaller than gzip on this module, which repays its decoder many times.
-  return { name, script: carrier(name, await xz.compress(bytes)) };
+  // xz is a quarter smaller than gzip on this module, which repays its decoder many times.
+  const packed = await buffer(lzma.createCompressor().end(bytes));
+  return { name, script: carrier(name, packed) };
 }
 
 /**
