@@ -139,7 +139,7 @@ class Page extends ContextPart {
           <button class="quiet write" ?disabled=${!study} aria-pressed=${Boolean(this.draft)} @click=${() => this.toggleWriter()}>Write a lesson</button>${opener("share", "Share")}${opener("embed", "Embed")}${opener("export", "Export")}</div>
       </header>
       <main data-busy=${busy} class=${study && store.loading ? "loading" : ""}>
-        <div class="bar">${study && !store.isStill ? [transport(store, study, this.stickyBar.jumpButton()), this.renderTools(study)] : nothing}${messages(store)}</div>
+        <div class="bar ${store.isStill ? "still" : ""}">${study && !store.isStill ? [transport(store, study, this.stickyBar.jumpButton()), this.renderTools(study)] : nothing}${messages(store)}</div>
         ${study ? this.renderStudy(study) : store.problem || store.waiting ? nothing : this.renderFrame()}
       </main>
       ${study && this.dialog ? this.renderDialog(this.dialog, study) : nothing}`;
