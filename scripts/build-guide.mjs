@@ -94,6 +94,8 @@ const MANUAL_NAMES = {
   "README.md": "index.html",
   "www/data/README.md": "data-credits.html",
   LICENSE: "LICENSE.txt",
+  "examples/cd_against_pcd.rs": "cd_against_pcd.rs",
+  "examples/homework.ipynb": "homework.ipynb",
 };
 
 /** @param {string} path From the project's root. */

@@ -7,7 +7,8 @@ use super::{Body, Figure, Theme, marks, text, tiles};
 const MARGIN: f64 = 16.0;
 /// A document that takes in a figure has margins of its own.
 const TIGHT_MARGIN: f64 = 6.0;
-const MIN_COLUMN: f64 = 200.0;
+/// The least room for one of several figures.
+const MIN_CELL: (f64, f64) = (200.0, 170.0);
 /// Images come out at 288 dots an inch.
 const PRINT_RATIO: f64 = 3.0;
 
@@ -72,18 +73,26 @@ pub fn sheet(figures: &[Figure], columns: usize, paper: Paper) -> Scene {
 }
 
 /// A sheet of this width and, if one is given, height. Images and tables may leave it shorter, or need it taller.
+/// It is larger, in the same proportions, if its figures could not otherwise be read.
 pub fn fitted(figures: &[Figure], width: f64, height: Option<f64>, theme: Theme) -> Scene {
-    let most = ((width / MIN_COLUMN) as usize).max(1);
-    let rows = figures.len().div_ceil(most).max(1);
-    let columns = figures.len().div_ceil(rows).max(1);
-    let own_width = (width - TIGHT_MARGIN) / columns as f64 - TIGHT_MARGIN;
-    let with = |own_height: f64| {
+    let count = figures.len().max(1);
+    let with = |columns: usize, width: f64, own_height: f64| {
+        let own_width = (width - TIGHT_MARGIN) / columns as f64 - TIGHT_MARGIN;
         arranged(figures, columns, Paper::new(own_width, own_height, PRINT_RATIO, theme), TIGHT_MARGIN)
     };
-    let Some(height) = height else { return with((0.56 * own_width).max(170.0)) };
+    let Some(height) = height else {
+        let columns = count.div_ceil(count.div_ceil(((width / MIN_CELL.0) as usize).max(1)));
+        return with(columns, width, (0.56 * width / columns as f64).max(MIN_CELL.1));
+    };
+    let rows = |columns: usize| count.div_ceil(columns) as f64;
+    let crowding =
+        |columns: usize| (MIN_CELL.0 * columns as f64 / width).max(MIN_CELL.1 * rows(columns) / height);
+    let columns = (1..=count).min_by(|&a, &b| crowding(a).total_cmp(&crowding(b))).unwrap_or(1);
+    let scale = if count > 1 { crowding(columns).max(1.0) } else { 1.0 };
+    let (width, height, rows) = (scale * width, scale * height, rows(columns));
     // Titles and captions take the same room whatever the figures' height, so one correction is enough.
-    let guess = height / rows as f64;
-    with((guess - (with(guess).paper.height - height).max(0.0) / rows as f64).floor())
+    let excess = (with(columns, width, height / rows).paper.height - height).max(0.0);
+    with(columns, width, ((height - excess) / rows).floor())
 }
 
 fn arranged(figures: &[Figure], columns: usize, paper: Paper, margin: f64) -> Scene {

@@ -44,12 +44,15 @@ impl Style {
         let mut styles: Vec<Self> = Vec::new();
         for (run, own) in usual.iter().enumerate() {
             let twins = usual[..run].iter().filter(|other| *other == own).count();
+            let shades = DETOURS.map(|detour| (own.shade + detour) % SHADES);
             let is_free = |shade: &usize| {
                 !usual.iter().chain(&styles).any(|other| (other.rule, other.shade) == (own.rule, *shade))
             };
-            let free = DETOURS.iter().map(|detour| (own.shade + detour) % SHADES).find(is_free);
-            let shade = free.filter(|_| twins > 0).unwrap_or((own.shade + twins) % SHADES);
-            styles.push(Self { shade, dashes: own.dashes + twins, ..*own });
+            let free = shades.into_iter().find(is_free);
+            let in_shade = |shade| Self { shade, dashes: (own.dashes + twins) % DASHES.len(), ..*own };
+            let is_new = |style: &Self| !usual.contains(style) && !styles.contains(style);
+            let distinct = free.into_iter().chain(shades).map(in_shade).find(is_new);
+            styles.push(distinct.filter(|_| twins > 0).unwrap_or(*own));
         }
         styles
     }

@@ -108,7 +108,7 @@ fn a_goal_is_judged_on_the_last_mean_and_never_on_a_run_that_failed() {
         mark(json!({ "measure": "accuracy", "below": 2 }), json!({})).outcome,
         "the run has no accuracy"
     );
-    let exploding = json!({ "training": { "updates": 300, "rate": 10, "weight_decay": 1 } });
+    let exploding = json!({ "training": { "updates": 300, "rate": 10, "weight_decay": 1000 } });
     let diverged = mark(json!({ "below": 0 }), exploding);
     assert_eq!((diverged.reached, diverged.outcome.as_str()), (false, "the run diverged"));
 }
