@@ -73,7 +73,7 @@ function openLesson(argument: string): Opened {
   return { ...open(JSON.stringify(chosen.experiment)), view: { ...chosen.view, lesson: name } };
 }
 
-export function openText(text: string): Opened {
+function openText(text: string): Opened {
   return shortForm(text) ? openLesson(text) : open(text);
 }
 

@@ -137,11 +137,11 @@ class Writer extends DialogPart {
   private renderGoal({ session, about }: Study): unknown {
     const { draft } = this;
     const { goal } = draft.file;
-    const measured = session.results.measures().filter((key) => !["update", "sweeps"].includes(key));
     const { run = 0, measure = "log_likelihood" } = goal ?? {};
     const toggle = (on: boolean) => draft.change({ goal: on ? { run, measure, above: 0 } : undefined });
     const box = checkbox("Set a goal on the first experiment", Boolean(goal), toggle);
     if (!goal) return box;
+    const measured = session.results.measures().filter((key) => !["update", "sweeps"].includes(key));
     const measures = [...new Set([measure, ...measured])].sort();
     const side = "below" in goal ? "below" : "above";
     const change = (changes: Goal) => draft.change({ goal: { ...goal, ...changes } });
