@@ -6,7 +6,7 @@ use crate::work::{Output, Work, doubles};
 use bytemuck::pod_read_unaligned;
 use cd_playground::data::RowSet;
 use cd_playground::experiment::{Fit, GivenRbm, Question, RbmArrays, RealMatrix};
-use cd_playground::math::cpu::has_avx2;
+use cd_playground::math::cpu::{self, InstructionSet};
 use cd_playground::math::summary::widen;
 use cd_playground::math::threads::with_threads;
 use pyo3::prelude::*;
@@ -82,9 +82,10 @@ pub fn ask_rbm(
 
 #[pyfunction]
 pub fn instruction_set() -> &'static str {
-    match (has_avx2(), cfg!(target_feature = "sse4.2")) {
-        (true, _) => "avx2",
-        (false, true) => "x86-64-v2",
-        (false, false) => "portable",
+    match cpu::instruction_set() {
+        InstructionSet::Avx512 => "avx512",
+        InstructionSet::Avx2 => "avx2",
+        InstructionSet::Portable if cfg!(target_feature = "sse4.2") => "x86-64-v2",
+        InstructionSet::Portable => "portable",
     }
 }

@@ -5,6 +5,8 @@
 
 use super::{Dataset, Labels, RealMatrix, read};
 use crate::math::BitMatrix;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 pub struct Bundled {
     pub name: &'static str,
@@ -55,6 +57,11 @@ pub const BUNDLED: &[Bundled] = &[
     },
 ];
 
+thread_local! {
+    /// Each table with the bytes that it came from. One edit may try a table with several models.
+    static PARSED: RefCell<BTreeMap<&'static str, (Vec<u8>, Dataset)>> = const { RefCell::new(BTreeMap::new()) };
+}
+
 impl Bundled {
     pub fn named(name: &str) -> Option<&'static Self> {
         BUNDLED.iter().find(|bundled| bundled.name == name)
@@ -62,7 +69,16 @@ impl Bundled {
 
     /// `None` if the bytes are not such a file.
     pub fn unpack(&self, bytes: &[u8]) -> Option<Dataset> {
-        let Some((held_out, bones)) = self.table else { return self.images(bytes) };
+        let Some(table) = self.table else { return self.images(bytes) };
+        PARSED.with_borrow_mut(|parsed| {
+            if parsed.get(self.name).is_none_or(|(known, _)| known != bytes) {
+                parsed.insert(self.name, (bytes.to_vec(), self.parse(bytes, table)?));
+            }
+            Some(parsed[self.name].1.clone())
+        })
+    }
+
+    fn parse(&self, bytes: &[u8], (held_out, bones): (usize, &'static [[u8; 2]])) -> Option<Dataset> {
         let table = read::read(bytes).ok().filter(|table| table.rows() > held_out)?;
         let rows = RealMatrix { columns: table.columns, values: table.values.iter().collect() };
         let mut data = Dataset::new(self.title, rows).with_credit(self.credit);

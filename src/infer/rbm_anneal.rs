@@ -46,12 +46,13 @@ impl Anneal for Rbm {
             let gap: f64 = ones.iter().map(|&unit| gaps[usize::from(unit)]).sum();
             *log_weight += (f64::from(to) - f64::from(from)) * gap;
         }
-        let mut factors = vec![1.0; log_weights.len()];
+        let (mut factors, mut changes) = (vec![1.0; log_weights.len()], Vec::new());
         particles.sample_hidden_with(at, draws.at(0), &mut |first, _, inputs| {
-            for (&inputs, (log_weight, factor)) in
-                inputs.iter().zip(log_weights[first..].iter_mut().zip(&mut factors[first..]))
+            changes.resize(inputs.len(), (0.0, 1.0));
+            kernels::softplus_changes(inputs, (from, to), &mut changes);
+            for (&(term, change), (log_weight, factor)) in
+                changes.iter().zip(log_weights[first..].iter_mut().zip(&mut factors[first..]))
             {
-                let (term, change) = kernels::softplus_change(inputs, from, to);
                 *log_weight += term;
                 *factor *= change;
                 if !(1e-200..1e200).contains(factor) {

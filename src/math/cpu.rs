@@ -1,46 +1,40 @@
 //! Chooses the instruction set at run time. Every choice gives the same bits.
 
-/// Whether the processor has AVX2, FMA and POPCNT, and `CD_PLAYGROUND_PORTABLE` is not set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InstructionSet {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+/// The widest that the processor has, unless `CD_PLAYGROUND_PORTABLE` or `CD_PLAYGROUND_NO_AVX512` is set.
 #[cfg(target_arch = "x86_64")]
 #[inline]
-pub fn has_avx2() -> bool {
-    static CHOSEN: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        is_x86_feature_detected!("avx2")
+pub fn instruction_set() -> InstructionSet {
+    static CHOSEN: std::sync::LazyLock<InstructionSet> = std::sync::LazyLock::new(|| {
+        let is_set = |name| std::env::var_os(name).is_some();
+        let has_avx2 = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("fma")
-            && is_x86_feature_detected!("popcnt")
-            && std::env::var_os("CD_PLAYGROUND_PORTABLE").is_none()
+            && is_x86_feature_detected!("popcnt");
+        if !has_avx2 || is_set("CD_PLAYGROUND_PORTABLE") {
+            InstructionSet::Portable
+        } else if !is_x86_feature_detected!("avx512f") || is_set("CD_PLAYGROUND_NO_AVX512") {
+            InstructionSet::Avx2
+        } else {
+            InstructionSet::Avx512
+        }
     });
     *CHOSEN
 }
 
 #[cfg(not(target_arch = "x86_64"))]
 #[inline]
-pub fn has_avx2() -> bool {
-    false
+pub fn instruction_set() -> InstructionSet {
+    InstructionSet::Portable
 }
 
-/// Returns the value of a call to a function that needs those three, if the processor has them.
-macro_rules! return_with_avx2 {
-    ($($function:ident)::+($($argument:expr),*)) => {
-        #[cfg(target_arch = "x86_64")]
-        if $crate::math::cpu::has_avx2() {
-            // SAFETY: the function is safe but for its target features, which have just been detected.
-            #[allow(unsafe_code)]
-            return unsafe { $($function)::+($($argument),*) };
-        }
-    };
-}
-pub(super) use return_with_avx2;
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,fma,popcnt")]
-fn widely(work: impl FnOnce()) {
-    work();
-}
-
-/// Compiles portable code for both instruction sets. `work` must be `#[inline(always)]`.
-#[inline(always)]
-pub fn on_widest(work: impl FnOnce()) {
-    return_with_avx2!(widely(work));
-    work();
+#[inline]
+pub fn is_wide() -> bool {
+    instruction_set() != InstructionSet::Portable
 }

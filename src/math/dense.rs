@@ -1,14 +1,14 @@
 //! A dense layer's inner loops. A [`Block`] holds one unit at sixteen points, so no sum runs across lanes, and each
 //! kernel gives the bits of its twin in [`super::reference`].
 
-use super::cpu::return_with_avx2;
+use super::dispatch::return_if_wide;
 use super::{Block, kernels, splat};
 use wide::f32x4;
 
 /// Fills `into[row]` with `bias[row]`, or 0 if `bias` is empty, plus the inputs times that row of `weights`.
 #[inline(never)]
 pub fn multiply(weights: &[f32], bias: &[f32], inputs: &[Block], into: &mut [Block]) {
-    return_with_avx2!(super::avx2::lanes::multiply(weights, bias, inputs, into));
+    return_if_wide!(lanes::multiply(weights, bias, inputs, into));
     let start = |row: usize| Block::splat(bias.get(row).copied().unwrap_or(0.0));
     let (width, last) = (inputs.len(), into.len() - 1);
     // Two rows at a time share each load, and their eight sums fit the registers. An odd last row is done twice.

@@ -1,8 +1,8 @@
 //! The inner loop of the optimiser.
 
-use super::cpu::return_with_avx2;
+use super::dispatch::return_if_wide;
 use super::reference::{LARGEST, SMALLEST, flush};
-use super::splat;
+use super::{BLOCK, splat};
 use wide::f32x4;
 
 /// Δ ← momentum·Δ + rate·g - decay·θ, and θ + Δ.
@@ -17,8 +17,8 @@ impl Descent {
     /// Moves `velocity` on, and writes θ + Δ to `next`. Returns whether all stay within bounds.
     pub fn apply(self, (theta, gradient): (&[f32], &[f32]), velocity: &mut [f32], next: &mut [f32]) -> bool {
         let Self { momentum, rate, decay } = self;
-        let mut bounded = by_eights([momentum, rate, decay], (theta, gradient), velocity, next);
-        for i in theta.len() / 8 * 8..theta.len() {
+        let mut bounded = by_blocks([momentum, rate, decay], (theta, gradient), velocity, next);
+        for i in theta.len() / BLOCK * BLOCK..theta.len() {
             velocity[i] = flush(momentum * velocity[i] + rate * gradient[i] - decay * theta[i]);
             next[i] = flush(theta[i] + velocity[i]);
             bounded &= next[i].abs() <= LARGEST;
@@ -29,14 +29,14 @@ impl Descent {
 
 /// Leaves the last few alone.
 #[inline(never)]
-fn by_eights(
+fn by_blocks(
     factors: [f32; 3],
     (theta, gradient): (&[f32], &[f32]),
     velocity: &mut [f32],
     next: &mut [f32],
 ) -> bool {
-    return_with_avx2!(super::avx2::lanes::descend(factors, (theta, gradient), velocity, next));
-    let ([momentum, rate, decay], theta) = (factors, &theta[..theta.len() / 8 * 8]);
+    return_if_wide!(lanes::descend(factors, (theta, gradient), velocity, next));
+    let ([momentum, rate, decay], theta) = (factors, &theta[..theta.len() / BLOCK * BLOCK]);
     let flush_four = |values: f32x4| values & !values.abs().simd_lt(splat(SMALLEST));
     let mut within = f32x4::ZERO.simd_le(f32x4::ZERO);
     let inputs = theta.as_chunks::<4>().0.iter().zip(gradient.as_chunks::<4>().0);

@@ -4,7 +4,7 @@
 //! Each pass is a short loop in a function of its own: V8 then keeps its constants in registers, and the
 //! processor overlaps one block's sigmoid with the next, which the end of a list would interrupt.
 
-use super::cpu::return_with_avx2;
+use super::dispatch::return_if_wide;
 use super::reference::{ALMOST_ONE, EXP2, LARGEST_EXPONENT, MULTIPLIERS, ROUNDER, UNIT_STRIDE};
 use super::{BLOCK, BitMatrix, Block, Lists, UnitDraws, splat};
 use bytemuck::cast;
@@ -84,7 +84,6 @@ pub fn sum_by_fours(
     table: &mut SubsetSums,
     into: &mut [Block],
 ) {
-    return_with_avx2!(super::avx2::sums::sum_by_fours(start, rows, (bits, first), table, into));
     into.fill(*start);
     for (word, rows) in rows[..bits.columns().next_multiple_of(8)].chunks(64).enumerate() {
         for (sums, four) in table.as_chunks_mut().0.iter_mut().zip(rows.as_chunks().0) {
@@ -149,7 +148,7 @@ pub fn sigmoid(inputs: Block) -> Block {
 
 #[inline(never)]
 pub fn sigmoid_each(blocks: &mut [Block]) {
-    return_with_avx2!(super::avx2::lanes::sigmoid_each(blocks));
+    return_if_wide!(lanes::sigmoid_each(blocks));
     // Unsure whether the two overlap, the compiler loads a whole block before it stores any of it, and V8
     // then interleaves the four long chains of operations.
     let cells = Cell::from_mut(blocks).as_slice_of_cells();
@@ -173,7 +172,7 @@ pub fn sample_each(
     (first, slab): (usize, usize),
     into: &mut BitMatrix,
 ) {
-    return_with_avx2!(super::avx2::lanes::sample_each(means, draws, (first, slab), into));
+    return_if_wide!(lanes::sample_each(means, draws, (first, slab), into));
     let (inside, stride, quarters) = into.quarters_mut(first, slab);
     let count = means.len().min(draws.len()).min(quarters.len().div_ceil(stride));
     for row in 0..count {
@@ -205,15 +204,39 @@ fn sample_four(probabilities: f32x4, first: u32x4, lane: u32, key: u32) -> u32 {
 #[inline(always)]
 pub fn softplus_change(inputs: Block, from: f32, to: f32) -> (f64, f64) {
     let tails = |beta: f32| {
-        let [a, b, c, d] = inputs
-            .map(
-                #[inline(always)]
-                |x| f32x4::ONE + decay(x.abs() * splat(beta)),
-            )
-            .0;
-        (a * b * (c * d)).to_array().into_iter().map(f64::from).product::<f64>()
+        inputs.map(
+            #[inline(always)]
+            |x| f32x4::ONE + decay(x.abs() * splat(beta)),
+        )
     };
+    softplus_change_from_tails(inputs, (from, tails(from)), (to, tails(to)))
+}
+
+/// With each β comes 1 + e^-β|x|.
+#[inline(always)]
+fn softplus_change_from_tails(
+    inputs: Block,
+    (from, before): (f32, Block),
+    (to, after): (f32, Block),
+) -> (f64, f64) {
+    let product =
+        |Block([a, b, c, d]): Block| (a * b * (c * d)).to_array().into_iter().map(f64::from).product::<f64>();
     let [a, b, c, d] = inputs.map(|x| x.fast_max(f32x4::ZERO)).0;
     let positive: f64 = (a + b + (c + d)).to_array().into_iter().map(f64::from).sum();
-    ((f64::from(to) - f64::from(from)) * positive, tails(to) / tails(from))
+    ((f64::from(to) - f64::from(from)) * positive, product(after) / product(before))
+}
+
+/// [`softplus_change`] of each block.
+#[inline(never)]
+pub fn softplus_changes(inputs: &[Block], (from, to): (f32, f32), into: &mut [(f64, f64)]) {
+    return_if_wide!(lanes::softplus_tails(
+        inputs,
+        (from, to),
+        #[inline(always)]
+        |index, before, after| into[index] =
+            softplus_change_from_tails(inputs[index], (from, before), (to, after))
+    ));
+    for (&inputs, change) in inputs.iter().zip(into) {
+        *change = softplus_change(inputs, from, to);
+    }
 }

@@ -1,17 +1,18 @@
 //! Random draws, special functions, and the SIMD kernels with their plain reference.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod bins;
 mod bits;
+mod block;
 pub mod cpu;
 pub mod dense;
 mod descent;
+mod dispatch;
 mod draws;
 pub mod eigen;
 mod fingerprint;
 mod job;
 pub mod kernels;
+mod lists;
 pub mod normal;
 mod order;
 mod packed;
@@ -21,13 +22,17 @@ pub mod scaled;
 mod special;
 pub mod summary;
 pub mod threads;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use bins::{Bins, quick_cdf};
-pub use bits::{BitMatrix, Lists};
+pub use bits::BitMatrix;
+pub use block::{BLOCK, Block, splat};
 pub use descent::Descent;
 pub use draws::{Draws, Purpose, UnitDraws};
 pub use fingerprint::Fingerprint;
 pub use job::{Job, Meter, SLICE, finish};
+pub use lists::Lists;
 pub(crate) use order::Order;
-pub use packed::{BLOCK, Band, Block, Packed, Slabs, splat};
+pub use packed::{Band, Packed, Slabs};
 pub use special::{log_sum_exp, logit, sigmoid, softplus};

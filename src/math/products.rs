@@ -1,11 +1,18 @@
 //! Products of a binary matrix, given as lists, with several slabs of a packed one.
 
-use super::cpu::{has_avx2, return_with_avx2};
-use super::{BLOCK, Block, Lists, Slabs, kernels, threads};
+use super::cpu::is_wide;
+use super::dispatch::return_if_wide;
+use super::{BLOCK, BitMatrix, Block, Lists, Slabs, kernels, threads};
+use std::ops::Range;
+
+/// So many rows of the result stay in the cache from slab to slab.
+const ITEMS_PER_PASS: usize = 32;
+/// Up to here, turning the lists costs more than storing every partial sum.
+const MAX_SLABS_SCATTERED: usize = 4;
 
 /// How many of so many slabs to give to [`sum`] at once. One stays in the cache, which suits four lanes.
 pub fn slabs_at_once(slabs: usize) -> usize {
-    if has_avx2() || threads::parts(usize::MAX) > 1 { slabs } else { 1 }
+    if is_wide() || threads::parts(usize::MAX) > 1 { slabs } else { 1 }
 }
 
 /// Fills `into`, slab after slab, with that slab's start plus the rows of each list from `first` on. Then applies
@@ -30,7 +37,7 @@ pub fn sum(
 }
 
 fn sum_alone(starts: &[Block], matrix: Slabs, (lists, first): (&Lists, usize), into: &mut [Block]) {
-    return_with_avx2!(super::avx2::sums::sum(starts, matrix, (lists, first), into));
+    return_if_wide!(sums::sum(starts, matrix, (lists, first), into));
     for (slab, into) in into.chunks_mut(into.len() / matrix.count).enumerate() {
         kernels::sum_lists(&starts[slab], matrix.slab(slab), lists, first, into);
     }
@@ -38,7 +45,7 @@ fn sum_alone(starts: &[Block], matrix: Slabs, (lists, first): (&Lists, usize), i
 
 /// Adds `scale` times the sum of each list's rows, from list `first` on, to a row of `width` numbers in `into`.
 pub fn add((matrix, scale): (Slabs, f32), lists: (&Lists, usize), into: &mut [f32], width: usize) {
-    return_with_avx2!(super::avx2::sums::add((matrix, scale), lists, into, width));
+    return_if_wide!(sums::add((matrix, scale), lists, into, width));
     for slab in 0..matrix.count {
         kernels::add_lists(
             (matrix.slab(slab), scale),
@@ -46,5 +53,38 @@ pub fn add((matrix, scale): (Slabs, f32), lists: (&Lists, usize), into: &mut [f3
             &mut into[BLOCK * slab..],
             (width, width - BLOCK * slab),
         );
+    }
+}
+
+/// For each item, adds `scale` times the sum of the rows whose lists hold it to a row of `into`, and times their number
+/// to `counts`. One more row of `into` takes all the rows. The matrix's first row goes with the range's first list.
+pub fn add_by_item(
+    (matrix, scale): (Slabs, f32),
+    (lists, range): (&Lists, Range<usize>),
+    (into, counts): (&mut [f32], &mut [f32]),
+    room: (&mut Lists, &mut Vec<Block>),
+) {
+    if matrix.count <= MAX_SLABS_SCATTERED {
+        return_if_wide!(sums::scatter((matrix, scale), (lists, range), (into, counts), room.1));
+    }
+    let (by_item, width) = (room.0, into.len() / (counts.len() + 1));
+    by_item.list_columns(lists, range, counts.len());
+    for (group, rows) in into.chunks_mut(ITEMS_PER_PASS * width).enumerate() {
+        if width >= 8 * BLOCK {
+            kernels::fetch(rows.as_chunks::<BLOCK>().0.iter().map(|line| line[0]));
+        }
+        add((matrix, scale), (by_item, group * ITEMS_PER_PASS), rows, width);
+    }
+    for (count, rows) in counts.iter_mut().zip(by_item.iter()) {
+        *count += rows.len() as f32 * scale;
+    }
+}
+
+/// As [`sum`] for the rows of `bits`, by [`kernels::sum_by_fours`].
+pub fn sum_by_fours(starts: &[Block], matrix: Slabs, (bits, first): (&BitMatrix, usize), into: &mut [Block]) {
+    return_if_wide!(bits::sum_by_fours(starts, matrix, (bits, first), into));
+    let mut table = [Block::default(); 256];
+    for (slab, into) in into.chunks_mut(into.len() / matrix.count).enumerate() {
+        kernels::sum_by_fours(&starts[slab], matrix.slab(slab), (bits, first), &mut table, into);
     }
 }

@@ -25,17 +25,21 @@ def test_the_file_and_the_link_replay(case):
     assert cd.run(link, data, n_jobs=7).fingerprint == pinned(case)["trained"]
 
 
-def test_the_portable_kernels_replay_every_case():
+@pytest.mark.parametrize(
+    ("setting", "widest"), [("CD_PLAYGROUND_PORTABLE", "portable"), ("CD_PLAYGROUND_NO_AVX512", "avx2")]
+)
+def test_narrower_kernels_replay_every_case(setting, widest):
     program = (
         "import sys, cd_playground as cd; "
         "print(cd.instruction_set(), *(cd.run(file, n_jobs=4).fingerprint for file in sys.argv[1:]))"
     )
     printed = subprocess.check_output(
         [sys.executable, "-W", "ignore", "-c", program, *(case / "experiment.json" for case in CASES)],
-        env={**os.environ, "CD_PLAYGROUND_PORTABLE": "1"},
+        env={**os.environ, setting: "1"},
         text=True,
     )
-    assert printed.split() == ["portable", *(pinned(case)["trained"] for case in CASES)]
+    chosen = "portable" if cd.instruction_set() == "portable" else widest
+    assert printed.split() == [chosen, *(pinned(case)["trained"] for case in CASES)]
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@
 
 use crate::support::{draws, lab, learner};
 use cd_playground::math::reference::{self, PARTICLES_PER_SUM};
-use cd_playground::math::{BitMatrix, Block, Draws, dense, kernels, sigmoid};
+use cd_playground::math::{BitMatrix, Block, Draws, Packed, dense, kernels, products, sigmoid};
 use cd_playground::model::Model;
 use cd_playground::model::rbm::{Layers, Rbm, Weights};
 use cd_playground::sampler::{Gibbs, Sampler};
 use serde_json::json;
+use std::ops::Range;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -31,16 +32,50 @@ fn sums_by_fours_equal_the_plain_sums_of_whole_numbers() {
         let bits =
             BitMatrix::from_fn(count + 2, units, |row, unit| case.at(2).at(row).at(unit).uniform() < 0.5);
         let number = |unit: usize, lane: usize| case.at(3).at(unit).at(lane).below(1000) as f32;
-        let block = |unit| Block::from_slice(&std::array::from_fn::<_, 16, _>(|lane| number(unit, lane)));
-        let rows: Vec<Block> = (0..units.next_multiple_of(16)).map(block).collect();
-        let mut sums = vec![Block::default(); count];
-        kernels::sum_by_fours(&block(999), &rows, (&bits, 2), &mut [block(0); 256], &mut sums);
-        for (row, sum) in (2..).zip(sums) {
+        let packed = |units: Range<usize>| {
+            let numbers: Vec<_> =
+                units.flat_map(|unit| (0..48).map(move |lane| number(unit, lane))).collect();
+            let mut packed = Packed::default();
+            packed.pack(&numbers, 48);
+            packed
+        };
+        let (starts, rows) = (packed(999..1000), packed(0..units.next_multiple_of(16)));
+        let mut sums = vec![Block::default(); 3 * count];
+        products::sum_by_fours(starts.as_row(), rows.starting_at(0), (&bits, 2), &mut sums);
+        for (index, sum) in sums.into_iter().enumerate() {
+            let (first, row) = (index / count * 16, 2 + index % count);
             let plain =
                 |lane| reference::sum(number(999, lane), bits.ones(row).map(|unit| number(unit, lane)));
-            assert_eq!(sum.to_array(), std::array::from_fn(plain));
+            assert_eq!(sum.to_array(), std::array::from_fn(|lane| plain(first + lane)));
         }
     }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_block_is_bits_only_if_every_number_is_0_or_1() {
+    for lane in 0..16 {
+        let bits = draws(lane as u32).below(1 << 16) as u16;
+        let mut numbers = std::array::from_fn(|lane| f32::from(bits >> lane & 1));
+        assert_eq!(Block::from_bits(bits).to_array(), numbers);
+        assert_eq!(Block::from_slice(&numbers).as_bits(), Some(bits));
+        for other in [0.5, -1.0, 2.0, f32::NAN] {
+            numbers[lane] = other;
+            assert_eq!(Block::from_slice(&numbers).as_bits(), None);
+        }
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn softplus_changes_are_the_same_in_bulk() {
+    let block = |case| {
+        Block::from_slice(&std::array::from_fn::<_, 16, _>(|lane| {
+            30.0 * draws(case).at(lane).normal() as f32
+        }))
+    };
+    let inputs: Vec<Block> = (0..50).map(block).collect();
+    let mut changes = vec![(0.0, 0.0); inputs.len()];
+    kernels::softplus_changes(&inputs, (0.3, 0.7), &mut changes);
+    assert_eq!(changes, inputs.iter().map(|&it| kernels::softplus_change(it, 0.3, 0.7)).collect::<Vec<_>>());
 }
 
 /// An RBM in plain loops.
@@ -95,10 +130,11 @@ impl Plain<'_> {
 fn sweeps_and_statistics_match_the_reference_bit_for_bit_at_odd_sizes() {
     for case in (0..150).map(draws) {
         let size = |which: usize, most: usize| 1 + case.at(which).below(most);
-        let (rows, density) = (size(0, if size(1, 10) == 1 { 600 } else { 9 }), case.at(2).uniform());
-        let data = BitMatrix::from_fn(rows, size(3, 150), |row, unit| {
-            case.at(4).at(row).at(unit).uniform() < density
-        });
+        let (rows, density) = (size(0, [600, 40, 40, 9][size(1, 10).min(4) - 1]), case.at(2).uniform());
+        // Wide data is cut into tiles.
+        let columns = size(3, if rows <= 40 && size(10, 2) == 1 { 600 } else { 150 });
+        let data =
+            BitMatrix::from_fn(rows, columns, |row, unit| case.at(4).at(row).at(unit).uniform() < density);
         let rbm = Rbm::new(&data, size(5, if size(9, 4) == 1 { 200 } else { 85 }));
         let scale = [0.01, 0.5, 3.0, 1e25][size(6, 4) - 1];
         let theta: Vec<f32> =

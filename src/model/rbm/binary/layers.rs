@@ -58,7 +58,7 @@ pub struct Layers {
     pub(super) hidden_means: Packed,
     means_stamp: Option<u64>,
     pub(super) scratch: Lists,
-    pass: Pass,
+    pub(super) pass: Pass,
 }
 
 /// Only the visible units are stored: a sweep starts by drawing the hidden ones.
@@ -87,8 +87,8 @@ const PARTICLES_PER_PASS: usize = 128;
 
 /// Room for some slabs of the particles in hand.
 #[derive(Debug, Default)]
-struct Pass {
-    means: Vec<Block>,
+pub(super) struct Pass {
+    pub means: Vec<Block>,
     draws: Vec<UnitDraws>,
 }
 
@@ -214,11 +214,11 @@ impl Layers {
 
     /// Draws v from the sigmoid of β(b + Wᵀh) + (1 - β)`base`. Its rounding is not training's.
     pub fn sample_visible_between(&mut self, (base, at): (&Packed, &Weights), beta: f32, draws: Draws) {
-        let mut table = [Block::default(); 256];
         let mut infer = |first: usize, slabs: Range<usize>, means: &mut [Block]| {
+            let (biases, matrix) =
+                (&at.visible_bias.as_row()[slabs.clone()], at.by_hidden.starting_at(0).part(slabs.clone()));
+            products::sum_by_fours(biases, matrix, (&self.hidden, first), means);
             for (inputs, slab) in means.chunks_mut(means.len() / slabs.len()).zip(slabs) {
-                let (bias, rows) = (&at.visible_bias.as_row()[slab], at.by_hidden.slab(slab));
-                kernels::sum_by_fours(bias, rows, (&self.hidden, first), &mut table, inputs);
                 let base = base.as_row()[slab].scaled(1.0 - beta);
                 inputs.iter_mut().for_each(|inputs| *inputs = inputs.scaled(beta) + base);
                 kernels::sigmoid_each(inputs);

@@ -6,11 +6,10 @@ mod single_pass;
 pub use layers::{Layers, Parts, Weights};
 
 use crate::math::reference::PARTICLES_PER_SUM;
-use crate::math::{BLOCK, BitMatrix, Block, Draws, kernels, logit, products, softplus};
+use crate::math::{BLOCK, BitMatrix, Block, Draws, logit, products, softplus};
 use crate::model::{Diverged, HeldTerms, Model};
 use single_pass::SinglePass;
 
-const UNITS_PER_PASS: usize = 32;
 /// With fewer weights, the gradient stays in the cache anyway.
 const MIN_WEIGHTS_FOR_A_SINGLE_PASS: usize = 50_000;
 
@@ -142,23 +141,12 @@ impl Model for Rbm {
         // The hidden biases follow the weights in θ, as the row of a visible unit that is always on.
         let (rows, visible_bias) = into.split_at_mut((self.visible + 1) * self.hidden);
         for first in (0..count).step_by(PARTICLES_PER_SUM) {
-            let by_unit = &mut particles.scratch;
-            by_unit.list_columns(
-                &particles.visible_lists,
-                first..count.min(first + PARTICLES_PER_SUM),
-                self.visible,
+            products::add_by_item(
+                (particles.hidden_means.starting_at(first), scale),
+                (&particles.visible_lists, first..count.min(first + PARTICLES_PER_SUM)),
+                (rows, visible_bias),
+                (&mut particles.scratch, &mut particles.pass.means),
             );
-            // A few units at a time: their rows of the gradient stay in the cache from slab to slab.
-            for (group, rows) in rows.chunks_mut(UNITS_PER_PASS * self.hidden).enumerate() {
-                if self.hidden >= 8 * BLOCK {
-                    kernels::fetch(rows.as_chunks::<BLOCK>().0.iter().map(|line| line[0]));
-                }
-                let means = particles.hidden_means.starting_at(first);
-                products::add((means, scale), (by_unit, group * UNITS_PER_PASS), rows, self.hidden);
-            }
-            for (sum, on) in visible_bias.iter_mut().zip(by_unit.iter()) {
-                *sum += on.len() as f32 * scale;
-            }
         }
     }
 

@@ -14,7 +14,8 @@ pub use examples::Examples;
 use crate::data::Rows;
 use crate::math::{Draws, Packed};
 use crate::model::{Diverged, Model, NOISE_SPREAD};
-use product::Sparse;
+use product::{Strided, Target};
+use std::ops::Range;
 
 /// With Gaussian units, products of larger parameters could overflow, and machines treat NaN differently.
 const LARGEST_GAUSSIAN: f32 = 1e9;
@@ -112,23 +113,29 @@ impl Extended {
         (0..self.visible).map(|column| self.centre[column] + self.scale[column] * units[column]).collect()
     }
 
+    /// These units of every particle.
+    fn columns<'a>(&self, states: &'a States, units: Range<usize>) -> Strided<'a> {
+        let values = &states.units[units.start..];
+        Strided { values, rows: self.count(states), columns: units.len(), stride: self.width() }
+    }
+
+    fn pasts<'a>(&self, states: &'a States) -> Strided<'a> {
+        self.columns(states, self.drawn()..self.drawn() + self.context())
+    }
+
     /// Wv + Uy + Bu + c, a row for each particle.
     pub fn hidden_inputs(&self, at: &Weights, states: &States) -> Vec<f32> {
-        let (count, width) = (self.count(states), self.width());
-        let mut inputs = vec![0.0; count * self.hidden];
-        let units = Sparse::new(&states.units, (count, width), (width, 1));
-        units.multiply(&at.up, 1.0, &mut inputs, (self.hidden, self.hidden));
+        let mut inputs = vec![0.0; self.count(states) * self.hidden];
+        self.columns(states, 0..self.width()).multiply(&at.up, Target::whole(&mut inputs, self.hidden));
         inputs
     }
 
     /// b̂ and d, a row for each particle.
     pub fn biases(&self, at: &Weights, states: &States) -> Vec<f32> {
-        let count = self.count(states);
-        let mut biases = at.biases.repeat(count);
+        let mut biases = at.biases.repeat(self.count(states));
         if self.past > 0 {
-            let pasts =
-                Sparse::new(&states.units[self.drawn()..], (count, self.width()), (self.context(), 1));
-            pasts.multiply(&at.ahead, 1.0, &mut biases, (self.visible, self.drawn()));
+            let into = Target { values: &mut biases, width: self.visible, stride: self.drawn() };
+            self.pasts(states).multiply(&at.ahead, into);
         }
         biases
     }
@@ -227,17 +234,12 @@ impl Model for Extended {
 
     /// Uses p(h|v) in place of a sampled h, which has the same mean and less noise.
     fn add_statistics(&self, at: &Weights, states: &mut States, scale: f32, into: &mut [f32]) {
-        let (count, width, drawn) = (self.count(states), self.width(), self.drawn());
+        let (width, drawn) = (self.width(), self.drawn());
         let (ahead, rest) = into.split_at_mut(self.context() * self.visible);
         let (up, biases) = rest.split_at_mut(width * self.hidden);
         let mut packed = Packed::default();
         packed.pack(&self.hidden_means(at, states), self.hidden);
-        Sparse::new(&states.units, (width, 1), (count, width)).multiply(
-            &packed,
-            scale,
-            up,
-            (self.hidden, self.hidden),
-        );
+        self.columns(states, 0..width).multiply_transposed(&packed, scale, Target::whole(up, self.hidden));
 
         // -dE/db̂ is v for a bit, and v - b̂ for a Gaussian unit.
         let mut pulls = self.biases(at, states);
@@ -250,8 +252,7 @@ impl Model for Extended {
         }
         if self.past > 0 {
             packed.pack(&pulls, drawn);
-            let pasts = Sparse::new(&states.units[drawn..], (self.context(), 1), (count, width));
-            pasts.multiply(&packed, scale, ahead, (self.visible, self.visible));
+            self.pasts(states).multiply_transposed(&packed, scale, Target::whole(ahead, self.visible));
         }
     }
 

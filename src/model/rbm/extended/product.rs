@@ -1,53 +1,96 @@
-//! The one matrix product that the extended RBM needs. Zeros cost nothing, so binary layers stay cheap.
+//! The one matrix product that the extended RBM needs. Bits need no multiplying, so binary layers stay cheap.
 
-use crate::math::{BLOCK, Block, Packed};
+use crate::math::{BLOCK, BitMatrix, Block, Lists, Packed, dense, products};
 
-/// The entries of a matrix that are not zero, row by row, each with its column.
-pub struct Sparse {
-    entries: Vec<(u32, f32)>,
-    ends: Vec<usize>,
-    are_ones: bool,
+/// So many rows of the result stay in the cache from slab to slab.
+const ROWS_PER_PASS: usize = 64;
+
+/// A matrix whose rows start `stride` numbers apart.
+#[derive(Clone, Copy)]
+pub struct Strided<'a> {
+    pub values: &'a [f32],
+    pub rows: usize,
+    pub columns: usize,
+    pub stride: usize,
 }
 
-impl Sparse {
-    /// Of the matrix whose entry (i, j) is `values[i * down + j * across]`.
-    pub fn new(values: &[f32], (rows, down): (usize, usize), (columns, across): (usize, usize)) -> Self {
-        let (mut entries, mut ends, mut end) = (Vec::new(), Vec::with_capacity(rows), 0);
-        for row in 0..rows {
-            entries.resize(entries.len().max(end + columns), (0, 0.0));
-            for column in 0..columns {
-                // Writing every entry, and stepping past only some, needs no branch.
-                let value = values[row * down + column * across];
-                entries[end] = (column as u32, value);
-                end += usize::from(value != 0.0);
+/// Where a product is added: to the first `width` of every `stride` numbers.
+pub struct Target<'a> {
+    pub values: &'a mut [f32],
+    pub width: usize,
+    pub stride: usize,
+}
+
+impl<'a> Target<'a> {
+    pub fn whole(values: &'a mut [f32], width: usize) -> Self {
+        Self { values, width, stride: width }
+    }
+}
+
+/// Each sum runs over the entries in order, which defines its bits. Skipping a 0 changes none of them.
+impl Strided<'_> {
+    /// Adds this matrix times `other`.
+    pub fn multiply(self, other: &Packed, into: Target) {
+        match self.lists(&into) {
+            Some(lists) => add_rows(&lists, (other, 1.0), into),
+            None => {
+                let rows = self.values.chunks(self.stride).take(self.rows).map(|row| &row[..self.columns]);
+                add_dense((&rows.collect::<Vec<_>>().concat(), self.columns), (other, 1.0), into);
             }
-            ends.push(end);
         }
-        let are_ones = entries[..end].iter().all(|entry| entry.1 == 1.0);
-        Self { entries, ends, are_ones }
     }
 
-    /// Adds `scale` times this matrix times `other` to the first `width` of every `stride` numbers of `into`.
-    /// Each sum runs over the entries in order, which defines its bits.
-    pub fn multiply(&self, other: &Packed, scale: f32, into: &mut [f32], (width, stride): (usize, usize)) {
-        for slab in 0..width.div_ceil(BLOCK) {
-            let (rows, mut start) = (other.slab(slab), 0);
-            for (&end, into) in self.ends.iter().zip(into.chunks_mut(stride)) {
-                if end > start {
-                    let (mut sum, mut entries) = (Block::default(), &self.entries[start..end]);
-                    // Bits need no multiplying, which changes no result.
-                    if self.are_ones {
-                        while let [(first, _), (second, _), rest @ ..] = entries {
-                            (sum, entries) = (sum + rows[*first as usize] + rows[*second as usize], rest);
-                        }
-                    }
-                    for &(column, value) in entries {
-                        sum = sum + rows[column as usize].scaled(value);
-                    }
-                    sum.scaled(scale).add_to(&mut into[BLOCK * slab..width]);
-                }
-                start = end;
+    /// Adds `scale` times this matrix's transpose times `other`.
+    pub fn multiply_transposed(self, other: &Packed, scale: f32, into: Target) {
+        match self.lists(&into) {
+            Some(by_row) => {
+                let mut by_column = Lists::default();
+                by_column.list_columns(&by_row, 0..self.rows, self.columns);
+                add_rows(&by_column, (other, scale), into);
             }
+            None => {
+                let mut turned = Vec::with_capacity(self.rows * self.columns);
+                for column in 0..self.columns {
+                    turned.extend((0..self.rows).map(|row| self.values[row * self.stride + column]));
+                }
+                add_dense((&turned, self.rows), (other, scale), into);
+            }
+        }
+    }
+
+    /// `None` unless it is all 0 and 1, and the kernels for lists can take the product.
+    fn lists(self, into: &Target) -> Option<Lists> {
+        if into.width != into.stride || self.rows.max(self.columns) > usize::from(u16::MAX) {
+            return None;
+        }
+        let (mut bits, mut lists) = (BitMatrix::default(), Lists::default());
+        bits.clear(self.rows, self.columns);
+        for (row, values) in self.values.chunks(self.stride).take(self.rows).enumerate() {
+            for (block, values) in values[..self.columns].chunks(BLOCK).enumerate() {
+                bits.set_block(row, block, Block::from_slice(values).as_bits()?);
+            }
+        }
+        lists.list_rows(&bits);
+        Some(lists)
+    }
+}
+
+fn add_rows(lists: &Lists, (other, scale): (&Packed, f32), Target { values, width, .. }: Target) {
+    let slabs = other.starting_at(0).part(0..width.div_ceil(BLOCK));
+    for (pass, rows) in values.chunks_mut(ROWS_PER_PASS * width).enumerate() {
+        products::add((slabs, scale), (lists, pass * ROWS_PER_PASS), rows, width);
+    }
+}
+
+fn add_dense((factors, columns): (&[f32], usize), (other, scale): (&Packed, f32), into: Target) {
+    if factors.is_empty() {
+        return;
+    }
+    let mut sums = vec![Block::default(); factors.len() / columns];
+    for slab in 0..into.width.div_ceil(BLOCK) {
+        dense::multiply(factors, &[], &other.slab(slab)[..columns], &mut sums);
+        for (sum, row) in sums.iter().zip(into.values.chunks_mut(into.stride)) {
+            sum.scaled(scale).add_to(&mut row[BLOCK * slab..into.width]);
         }
     }
 }

@@ -1,21 +1,20 @@
 //! The conditional distributions, and the Gibbs sweep that they make.
 
-use super::product::Sparse;
+use super::product::{Strided, Target};
 use super::{Extended, States, Weights};
 use crate::math::summary::widen;
 use crate::math::{BLOCK, Block, Draws, UnitDraws, kernels, log_sum_exp};
 use crate::model::Model;
 
 /// Turns a layer's inputs into its probabilities at inverse temperature `beta`, and perhaps draws its bits.
-fn activate(inputs: &mut [f32], beta: f32, mut drawn: Option<(&mut [f32], UnitDraws)>) {
-    for (slab, inputs) in inputs.chunks_mut(BLOCK).enumerate() {
-        let means = kernels::sigmoid(Block::from_slice(inputs).scaled(beta));
-        inputs.copy_from_slice(&means.to_array()[..inputs.len()]);
-        if let Some((units, draws)) = &mut drawn {
-            let bits = kernels::sample(means, *draws, slab);
-            for (lane, unit) in units[BLOCK * slab..][..inputs.len()].iter_mut().enumerate() {
-                *unit = f32::from(bits >> lane & 1);
-            }
+fn activate(inputs: &mut [f32], beta: f32, drawn: Option<(&mut [f32], UnitDraws)>) {
+    let mut means: Vec<Block> =
+        inputs.chunks(BLOCK).map(|inputs| Block::from_slice(inputs).scaled(beta)).collect();
+    kernels::sigmoid_each(&mut means);
+    inputs.chunks_mut(BLOCK).zip(&means).for_each(|(inputs, means)| means.copy_to(inputs));
+    if let Some((units, draws)) = drawn {
+        for (slab, (units, &means)) in units[..inputs.len()].chunks_mut(BLOCK).zip(&means).enumerate() {
+            Block::from_bits(kernels::sample(means, draws, slab)).copy_to(units);
         }
     }
 }
@@ -37,12 +36,8 @@ impl Extended {
             activate(&mut inputs[chain * hidden..][..hidden], beta, Some((units, draws.at(0).units(chain))));
         }
         let mut means = self.biases(at, states);
-        Sparse::new(&states.hidden, (count, hidden), (hidden, 1)).multiply(
-            &at.down,
-            1.0,
-            &mut means,
-            (drawn, drawn),
-        );
+        Strided { values: &states.hidden, rows: count, columns: hidden, stride: hidden }
+            .multiply(&at.down, Target::whole(&mut means, drawn));
         for (chain, units) in states.units.chunks_exact_mut(self.width()).enumerate() {
             let (visible, labels) = means[chain * drawn..][..drawn].split_at_mut(self.visible);
             if self.gaussian {
