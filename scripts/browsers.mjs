@@ -5,7 +5,8 @@ import { which } from "./shell.mjs";
 const PROGRAMS = {
   chromium: {
     setting: "CHROMIUM",
-    names: ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"],
+    // The shell opens a page in half the time, since it has no window to furnish.
+    names: ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"],
     places: ["/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"],
     debian: "chromium",
   },

@@ -1,5 +1,6 @@
 // npm test [-- STEP...] [-- --quick]: every check, or the named ones.
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { browserRemedy, CHROMIUM_FLAGS, findBrowser } from "./browsers.mjs";
 import { buildAll } from "./build-all.mjs";
@@ -49,15 +50,16 @@ function built() {
   return building;
 }
 
-/**
- * @param {string} folder
- * @param {string[]} flags
- */
-function nodeTests(folder, flags = []) {
+/** Files of tests that run at once. Each trains on several cores, but also waits much of the time. */
+const FILES_AT_ONCE = Math.min(availableParallelism(), 4);
+
+/** @param {string} folder */
+function nodeTests(folder) {
   const names = readdirSync(join(root, folder));
   const files = names.filter((name) => name.endsWith(".test.mjs")).map((name) => join(folder, name));
   if (files.length === 0) throw new Failure(`${folder} holds no tests.`);
-  run(process.execPath, ["--test", "--test-reporter=spec", "--test-timeout=900000", ...flags, ...files]);
+  const flags = ["--test-reporter=spec", "--test-timeout=900000", `--test-concurrency=${FILES_AT_ONCE}`];
+  run(process.execPath, ["--test", ...flags, ...files]);
 }
 
 const PYTHON_TOOLS = [
@@ -107,6 +109,9 @@ const STEPS = {
   },
   rust() {
     run("cargo", ["test"]);
+    for (const narrower of ["CD_PLAYGROUND_NO_AVX512", "CD_PLAYGROUND_PORTABLE"]) {
+      run("cargo", ["test", "--test", "rust", "kernels::"], { env: { [narrower]: "1" } });
+    }
   },
   wasm() {
     const capabilities = join(root, "build", "webdriver.json");
@@ -131,8 +136,7 @@ const STEPS = {
       if (!findBrowser(browser)) goWithout(browserRemedy(browser));
     }
     await built();
-    // Each file trains on every core already.
-    nodeTests("tests/browser", ["--test-concurrency=1"]);
+    nodeTests("tests/browser");
   },
   async python() {
     if (!optionalPython("tests", PYTHON_TOOLS)) return;

@@ -5,6 +5,7 @@ mod basics;
 mod boltzmann;
 mod claims;
 mod continuous;
+mod kept;
 mod quote;
 mod reading;
 mod training;

@@ -1,5 +1,6 @@
 //! Trains single repeats of single runs, each once however many claims ask about it.
 
+use super::kept::kept;
 use crate::support::{lab, with};
 use cd_playground::experiment::{Document, Lab, Run};
 use cd_playground::panel::{Query, ask_run};
@@ -39,7 +40,6 @@ pub enum Request {
 struct Trained {
     lab: Lab,
     run: Box<dyn Run>,
-    progress: Value,
 }
 
 #[derive(Default)]
@@ -53,26 +53,27 @@ impl Trainer {
         let repeat = if matches!(request, Request::Levels) { 0 } else { repeat };
         let key = format!("{} {repeat} {request:?}", subject.key);
         if !self.answers.contains_key(&key) {
-            let answer = match request {
-                Request::Progress => return self.train(subject, repeat).progress.clone(),
+            let question = format!("{} {repeat} {request:?}", subject.experiment);
+            let answer = kept(&question, || match request {
+                Request::Progress => json!(self.train(subject, repeat).run.progress()),
                 Request::Result => self.train(subject, repeat).run.result(true).finish(),
                 Request::Panel(query) => {
-                    let Trained { lab, run, .. } = self.train(subject, repeat);
+                    let Trained { lab, run } = self.train(subject, repeat);
                     ask_run(lab, &**run, query).unwrap().finish().iter().map(shown).collect()
                 }
                 Request::Levels => levels(&lab(&subject.experiment)),
-            };
+            });
             self.answers.insert(key.clone(), answer);
         }
         self.answers[&key].clone()
     }
 
-    fn train(&mut self, subject: &Subject, repeat: usize) -> &Trained {
+    fn train(&mut self, subject: &Subject, repeat: usize) -> &mut Trained {
         self.trained.entry((subject.key.clone(), repeat)).or_insert_with(|| {
             let lab = lab(&with(subject.experiment.clone(), json!({ "repeats": repeat + 1 })));
             let mut run = lab.start(repeat).unwrap();
             run.step(u32::MAX);
-            Trained { progress: json!(run.progress()), lab, run }
+            Trained { lab, run }
         })
     }
 }
