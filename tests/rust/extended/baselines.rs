@@ -118,3 +118,19 @@ fn a_row_is_not_scored_as_its_own_neighbour() {
     let lab = untrained(json!({ "rows": [[0], [1]], "labels": [0, 1] }), json!({ "labels": true }));
     assert_eq!(baseline(&lab, "accuracy", "nearest neighbour"), None);
 }
+
+#[test]
+fn baselines_follow_the_rows_and_labels_of_each_new_experiment() {
+    let accuracy = |last_row: [u8; 2], last_label: u8, hidden: usize| {
+        let data =
+            json!({ "rows": [[0, 0], [1, 1], last_row], "labels": [0, 1, last_label], "held_out": 0.34 });
+        baseline(
+            &untrained(data, json!({ "labels": true, "hidden": hidden })),
+            "accuracy",
+            "nearest neighbour",
+        )
+    };
+    let found =
+        [accuracy([1, 1], 1, 2), accuracy([1, 1], 1, 3), accuracy([1, 1], 0, 3), accuracy([0, 0], 0, 3)];
+    assert_eq!(found, [1.0, 1.0, 0.0, 1.0].map(Some));
+}

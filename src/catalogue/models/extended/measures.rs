@@ -10,10 +10,8 @@ use crate::catalogue::rules::{Build, Built, Chains, Context, RuleSpec};
 use crate::catalogue::samplers::{Sampled, SamplerSpec};
 use crate::catalogue::{Likelihood, MeasureSpec, StageSpec};
 use crate::math::{Draws, Meter};
-use crate::measure::covariance::FullGaussian;
 use crate::measure::scores::{self, Prediction};
 use crate::measure::trace::Measures;
-use crate::measure::{baselines, neighbours};
 use crate::model::rbm::extended::{Examples, Extended, Weights};
 use crate::model::{Diverged, Model};
 use crate::refusal::refuse;
@@ -86,59 +84,8 @@ impl Trainable for Extended {
     }
 
     fn baselines(of: &Instance<Self>) -> Vec<Baseline> {
-        let (model, training, mut all) = (&*of.model, &*of.training, Vec::new());
-        let mut add = |measure, name, value: f64| {
-            all.extend(value.is_finite().then_some(Baseline { measure, name, value }))
-        };
-        let gaussian = (model.past == 0).then(|| FullGaussian::fit(model, training)).flatten();
-        if of.references().method == Likelihood::Exact {
-            let name = if model.gaussian { "independent Gaussians" } else { "independent columns" };
-            let full = gaussian.as_ref().filter(|_| model.gaussian && model.classes == 0);
-            let held_out = of.test.as_deref().map(|test| ("test_log_likelihood", test));
-            for (measure, rows) in [("log_likelihood", training)].into_iter().chain(held_out) {
-                add(measure, name, baselines::independent_columns(model, rows));
-                if let Some(value) = full.and_then(|full| full.log_likelihood(rows)) {
-                    add(measure, "full covariance", value);
-                }
-            }
-        }
-        // With no held-out rows, each row would be its own nearest neighbour.
-        let has_neighbours = of.test.is_some();
-        if model.classes > 0 {
-            add(
-                "accuracy",
-                "nearest class mean",
-                baselines::nearest_class_mean(model, training, of.scored()),
-            );
-            if has_neighbours {
-                add("accuracy", "nearest neighbour", neighbours::accuracy(model, training, of.scored()));
-            }
-        }
-        let prediction = Prediction::new(model, of.scored());
-        if model.past > 0 {
-            add("forecast_error", "repeating the last row", baselines::last_row(model, &prediction).error);
-            if let Some(score) = baselines::velocity(model, training, &prediction) {
-                add("forecast_error", "last row plus velocity", score.error);
-            }
-            if let Some(score) = baselines::autoregression(model, training, &prediction) {
-                add("forecast_error", "linear autoregression", score.error);
-            }
-        } else {
-            let weak = baselines::column_mean(model, &prediction);
-            let strong = match gaussian.and_then(|gaussian| gaussian.fill(&prediction)) {
-                Some(score) => Some(("linear prediction", score)),
-                None => {
-                    has_neighbours.then(|| ("ten neighbours", neighbours::fill(model, training, &prediction)))
-                }
-            };
-            if !model.gaussian {
-                add("fill_accuracy", "each column's majority", weak.accuracy);
-                strong.iter().for_each(|(name, score)| add("fill_accuracy", name, score.accuracy));
-            }
-            add("fill_error", "each column's mean", weak.error);
-            strong.iter().for_each(|(name, score)| add("fill_error", name, score.error));
-        }
-        all
+        let is_exact = of.references().method == Likelihood::Exact;
+        super::baselines::of(&of.model, (&of.training, of.test.as_deref()), is_exact)
     }
 
     async fn measure(of: &Instance<Self>, theta: &[f32], draws: Draws, meter: &Meter) -> Measures {

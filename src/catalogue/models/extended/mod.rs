@@ -1,5 +1,6 @@
 //! The model `extended-rbm`.
 
+mod baselines;
 mod build;
 mod measures;
 mod settings;
