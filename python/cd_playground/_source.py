@@ -92,7 +92,7 @@ def _open(experiment: Experiment, has_data: bool) -> tuple[dict[str, Any], Path]
             f"it must be a dict, a file, a link or a lesson's name, not {type(experiment).__name__}"
         )
     elif isinstance(experiment, os.PathLike) or os.path.isfile(experiment) or experiment.endswith(".json"):
-        text, folder = read("experiment", experiment).decode(errors="replace"), Path(experiment).parent
+        text, folder = _core.decode(read("experiment", experiment)), Path(experiment).parent
     else:
         text = experiment
     lesson = LESSON_NAME.fullmatch(text.strip())

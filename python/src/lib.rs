@@ -16,7 +16,7 @@ mod _core {
     #[pymodule_export]
     use crate::results::{gather, picture};
     #[pymodule_export]
-    use crate::source::{link, open, portable, with_model};
+    use crate::source::{decode, link, open, portable, with_model};
     #[pymodule_export]
     use crate::train::train;
     #[pymodule_export]

@@ -2,7 +2,7 @@
 
 use crate::work::{Output, Work, guarded};
 use cd_playground::catalogue::data::DataSpec;
-use cd_playground::data::read::pair;
+use cd_playground::data::read::{self, pair};
 use cd_playground::document::{self, View};
 use cd_playground::files::model_file::WeightLayout;
 use cd_playground::files::{import, start};
@@ -28,6 +28,12 @@ impl Source {
     pub fn lab(&self) -> Result<Lab, Refusal> {
         Lab::open(&self.experiment, self.bytes().as_deref())
     }
+}
+
+/// A text file's bytes, read as the page reads them.
+#[pyfunction]
+pub fn decode(contents: &[u8]) -> String {
+    read::decode(contents)
 }
 
 /// Reads JSON, a lesson's file or a link.

@@ -30,6 +30,14 @@ def test_a_dict_a_file_a_link_and_a_lessons_file_are_one_experiment(tmp_path):
         cd.run(results.link().replace("rate=0.1", "rate=0.2"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_as_any_editor_saves_it(encoding, tmp_path):
+    text = json.dumps({**SMALL, "title": "Café"}, ensure_ascii=False, indent=2)
+    (tmp_path / "a.json").write_text(text, encoding=encoding, newline="\r\n")
+    saved = cd.run(tmp_path / "a.json")
+    assert (saved.experiment["title"], saved.fingerprint) == ("Café", results.fingerprint)
+
+
 def test_a_lesson_runs_by_its_name():
     lesson = json.loads((ROOT / "www" / "lessons" / "rbm.json").read_text())
     named = cd.run("rbm")
