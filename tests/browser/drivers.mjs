@@ -78,7 +78,9 @@ function miniBrowser() {
 export async function webkit(driver) {
   const home = freshHome();
   const port = await freePort();
-  const options = { detached: true, stdio: "ignore", env: home.env };
+  // The display has no GPU, and imitating one takes a third of the time.
+  const env = { ...home.env, WEBKIT_DISABLE_COMPOSITING_MODE: "1", WEBKIT_SKIA_ENABLE_CPU_RENDERING: "1" };
+  const options = { detached: true, stdio: "ignore", env };
   const child = spawn("xvfb-run", ["-a", driver, "--host=127.0.0.1", `--port=${port}`], options);
   await once(child, "spawn");
   const stop = async () => {
