@@ -1,23 +1,14 @@
 // The command verify: replays a class's links, and marks them against a lesson's goal.
 import { type Options, wholeNumber } from "./arguments.ts";
-import { csvOf, Homework, Lab, type Opened, open, Results, textOf } from "./core.ts";
-import { stat } from "./files.ts";
+import { type Entry, entries } from "./class-links.ts";
+import { csvOf, Homework, Lab, type Opened, open, Results } from "./core.ts";
 import { isRefusal, Refusal } from "./refusal.ts";
 import { replay } from "./replay.ts";
-import { complete, lessonOf, load, portable, readBytes, type Source, withData } from "./source.ts";
+import { complete, lessonOf, load, portable, type Source, withData } from "./source.ts";
 import { printable, write } from "./terminal.ts";
 
 /** A link that breaks the rules is still replayed, unless it would take this many times as long as the lesson. */
 const MAX_COST_RATIO = 20;
-const LINK_START = /[a-z]+:\/\/|#?[a-z][\w.-]*=/i;
-
-interface Entry {
-  /** Its place among the arguments, or its file and line. */
-  source: string;
-  /** What stands before the link on its line, such as a student's name. */
-  name: string;
-  link: string;
-}
 
 /** What was not checked is null. */
 interface Row extends Omit<Entry, "link"> {
@@ -36,33 +27,6 @@ interface Assignment {
   carried: Homework;
   source: Source;
   cost: number;
-}
-
-function entryOf(source: string, line: string): Entry {
-  const start = Math.max(line.search(LINK_START), 0);
-  // A spreadsheet quotes a link that has commas, and may have more columns after it.
-  const [link] = line.slice(start).split(/["\s;]/);
-  const name = line
-    .slice(0, start)
-    .replaceAll('"', "")
-    .replace(/[\s,;:<(]+$/, "")
-    .trim();
-  return { source, name, link: link.replace(/(&v=\d+),.*/, "$1") || line };
-}
-
-function entries(operand: string, index: number): Entry[] {
-  if (stat(operand)?.isDirectory() !== false && /[#=]/.test(operand)) {
-    return [{ source: `link ${index + 1}`, name: "", link: operand }];
-  }
-  const lines = textOf(readBytes(operand)).split(/\r\n?|\n/);
-  const all = lines.flatMap((line, index) =>
-    /[^\s,;]/.test(line) ? [entryOf(`${operand}:${index + 1}`, line)] : [],
-  );
-  // A first line with a column called "link" and no link is a header.
-  const hasHeader = /\b(links?|url)\b/i.test(lines[0]) && !LINK_START.test(lines[0]);
-  const found = all.slice(Number(hasHeader));
-  if (found.length === 0) throw new Refusal(`${operand} holds no links`);
-  return found;
 }
 
 function costOf(lab: Lab): number {

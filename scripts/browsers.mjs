@@ -6,7 +6,13 @@ const PROGRAMS = {
   chromium: {
     setting: "CHROMIUM",
     // The shell opens a page in half the time, since it has no window to furnish.
-    names: ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"],
+    names: [
+      "chromium-headless-shell",
+      "chromium",
+      "chromium-browser",
+      "google-chrome",
+      "google-chrome-stable",
+    ],
     places: ["/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"],
     debian: "chromium",
   },

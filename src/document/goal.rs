@@ -32,8 +32,8 @@ impl Goal {
             refuse!("goal.{} is not known; a goal takes {}", clipped(key), either(KEYS));
         }
         let runs = document.typed().runs.len();
-        let Some(run) = keys.get("run").map_or(Some(0), Value::as_u64).filter(|&run| run < runs as u64)
-        else {
+        let given = keys.get("run").map_or(Some(0.0), Value::as_f64);
+        let Some(run) = (0..runs).find(|&run| given == Some(run as f64)) else {
             refuse!(
                 "goal.run is {}; it must be a whole number from 0 to {}",
                 clipped(&plain(&goal["run"])),
@@ -61,7 +61,7 @@ impl Goal {
                 "a goal needs settings that students may change: list them in experiments[0].view.controls"
             );
         }
-        Ok(Self { run: run as usize, measure, bound, above: key == "above", controls: controls.to_vec() })
+        Ok(Self { run, measure, bound, above: key == "above", controls: controls.to_vec() })
     }
 
     pub fn is_met_by(&self, value: f64) -> bool {

@@ -100,6 +100,19 @@ test("a class's file may be as a spreadsheet saves it, and its names stay text",
   );
 });
 
+test("titles above a class's header are no links, and a name may follow its link", () => {
+  const link = attempt(fast);
+  const text = `sep=,\nWeek 3\n\nLink,Name\n${link},Å\n"${link}","Student, B"\n---\nnone,C\n`;
+  assert.deepEqual(
+    verify(file("titled.csv", text), "--lesson", lesson).rows.map(({ name, holds }) => [name, holds]),
+    [
+      ["Å", true],
+      ["Student, B", true],
+      ["", false],
+    ],
+  );
+});
+
 test("a student's link can neither hold up the marking nor have a file read", () => {
   const endless = attempt({ training: { updates: 50_000_000, rate: 1 }, measure: { every: 1_000_000 } }, "");
   const local = attempt({}, "").replace(

@@ -57,6 +57,7 @@ fn a_faulty_lesson_is_refused_by_its_key() {
         (json!({ "tries": [{ "edits": [] }] }), "needs tries[0].label"),
         (json!({ "tries": [{ "label": "", "edits": [{ "op": "sett" }] }] }), "tries[0].edits cannot be read"),
         (json!({ "goal": { "run": 2, "above": 0 } }), "goal.run is 2"),
+        (json!({ "goal": { "run": 0.5, "above": 0 } }), "goal.run is 0.5"),
         (json!({ "goal": { "measure": "likelihood", "above": 0 } }), "goal.measure is likelihood"),
         (json!({ "goal": { "above": 0, "below": 1 } }), "either above or below"),
         (json!({ "goal": { "below": "-4" } }), "goal.below must be a number"),
@@ -70,7 +71,7 @@ fn a_faulty_lesson_is_refused_by_its_key() {
 
 #[test]
 fn a_goal_allows_its_controls_and_words_and_nothing_else() {
-    let lesson = Lesson::from_json(file(json!({ "goal": { "run": 1, "above": -3 } }))).unwrap();
+    let lesson = Lesson::from_json(file(json!({ "goal": { "run": 1.0, "above": -3 } }))).unwrap();
     let (goal, set) = lesson.goal().unwrap();
     let pcd = |own: Value| json!({ "runs": [{ "rule": "cd" }, with(json!({ "rule": "pcd" }), own)] });
     let cases = [

@@ -29,6 +29,11 @@ impl Avx2 {
         }
         unsafe { enabled(kernel) }
     }
+
+    #[inline(always)]
+    fn compare(self, a: [__m256; 2], b: [__m256; 2]) -> [__m256; 2] {
+        unsafe { [_mm256_cmp_ps::<_CMP_LT_OQ>(a[0], b[0]), _mm256_cmp_ps::<_CMP_LT_OQ>(a[1], b[1])] }
+    }
 }
 
 macro_rules! on_both_halves {
@@ -38,13 +43,6 @@ macro_rules! on_both_halves {
             unsafe { cast([$instruction(cast(a[0]), cast(b[0])), $instruction(cast(a[1]), cast(b[1]))]) }
         }
     )*};
-}
-
-impl Avx2 {
-    #[inline(always)]
-    fn compare(self, a: [__m256; 2], b: [__m256; 2]) -> [__m256; 2] {
-        unsafe { [_mm256_cmp_ps::<_CMP_LT_OQ>(a[0], b[0]), _mm256_cmp_ps::<_CMP_LT_OQ>(a[1], b[1])] }
-    }
 }
 
 impl Simd for Avx2 {
