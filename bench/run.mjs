@@ -154,7 +154,7 @@ const SECTIONS = {
 
   python() {
     const inverted = { ...wide, title: "Inverted MNIST", inverted: true };
-    race("scikit-learn", "scikit_learn.py", [...WORKLOADS, inverted], rounds, "ours_python.py");
+    race("scikit-learn", "scikit_learn.py", [...WORKLOADS, inverted], 2 * rounds, "ours_python.py");
     console.log();
     header("Measure", "Ours, ms", "NumPy, ms", "Ratio");
     const [ours, numpy] = contest(["ours_python.py", "numpy_measures.py"], {
