@@ -113,6 +113,15 @@ test("titles above a class's header are no links, and a name may follow its link
   );
 });
 
+test("a line that may be a student's is never passed over in silence", () => {
+  const link = attempt(fast);
+  const warnings = (text) => cli("verify", file("late.csv", `${text}C,${link}\n`)).stderr;
+  const [first, second] = warnings("A,absent\nB,link to follow\n").split("\n");
+  assert.match(first, /late\.csv:1 is taken as a title, and not marked: A,absent$/);
+  assert.match(second, /late\.csv:2 is taken as a header, and not marked: B,link to follow$/);
+  assert.equal(warnings('\n"Name","Link"\n'), "");
+});
+
 test("a student's link can neither hold up the marking nor have a file read", () => {
   const endless = attempt({ training: { updates: 50_000_000, rate: 1 }, measure: { every: 1_000_000 } }, "");
   const local = attempt({}, "").replace(
