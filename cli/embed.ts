@@ -1,14 +1,14 @@
 // The command embed: the files and the link with which a document shows an experiment, live or as a figure.
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { dataScript } from "../www/offline.ts";
 import { isOwnLesson } from "../www/state/lesson-name.ts";
 import type { Options } from "./arguments.ts";
 import { link, packaged } from "./core.ts";
-import { saveFile, stat } from "./files.ts";
+import { makeFolder, saveFile, stat } from "./files.ts";
 import { drawing } from "./plot.ts";
-import { Refusal, WriteFailure } from "./refusal.ts";
+import { Refusal } from "./refusal.ts";
 import { carriedData, pageAddress, titleOf } from "./share.ts";
 import { portable, type Source } from "./source.ts";
 import { write } from "./terminal.ts";
@@ -34,11 +34,7 @@ export async function embed(given: Source, options: Options): Promise<void> {
   const home = base === undefined ? undefined : pageAddress(base);
   const source = portable(given);
   const { lab, view, panel, format, draw } = drawing(source, options);
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw new WriteFailure(`in ${folder}`, error);
-  }
+  makeFolder(folder);
   const { panels, data } = lab.about();
   const others = view.panels ?? panels.filter(({ shown }) => shown).map(({ id }) => id);
   const shown = { ...view, panels: [...new Set([panel.id, ...others])] };

@@ -1,5 +1,16 @@
 // Synchronous writing, so that the module can stream its output and none piles up in memory.
-import { closeSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeSync,
+} from "node:fs";
 import { WriteFailure } from "./refusal.ts";
 
 export type Sink = (piece: Uint8Array) => void;
@@ -47,6 +58,17 @@ export function saveFile(path: string, produce: (sink: Sink) => void): void {
     if (stat(partial)?.isFile()) rmSync(partial);
   }
   if (failure) throw new WriteFailure(path, failure);
+}
+
+/** Refuses one that cannot be written in, so that no work is lost to a bad path. */
+export function makeFolder(folder: string): string {
+  try {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+    return folder;
+  } catch (error) {
+    throw new WriteFailure(`in ${folder}`, error);
+  }
 }
 
 /** Nothing, if the path is not that of anything, or is too long to be. */

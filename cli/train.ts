@@ -1,12 +1,11 @@
 // The commands run and analyse.
-import { accessSync, constants, mkdirSync } from "node:fs";
 import { type Options, wholeNumber } from "./arguments.ts";
 import { checkFolder } from "./checkpoints.ts";
 import { Lab, Results } from "./core.ts";
+import { makeFolder } from "./files.ts";
 import { writeResult } from "./json.ts";
 import { meter } from "./meter.ts";
 import { runAll, threadsFor } from "./pool.ts";
-import { WriteFailure } from "./refusal.ts";
 import type { Source } from "./source.ts";
 import { newStop, type Plan, type Report } from "./task.ts";
 import { fail, outputIsClosed, printable, showStatus, tell, write } from "./terminal.ts";
@@ -28,17 +27,6 @@ function stopOnSignal({ stop }: Plan): { code?: number } {
     });
   }
   return received;
-}
-
-/** Before training, so that none is lost to a bad path. */
-function makeFolder(folder: string): string {
-  try {
-    mkdirSync(folder, { recursive: true });
-    accessSync(folder, constants.W_OK);
-    return folder;
-  } catch (error) {
-    throw new WriteFailure(`in ${folder}`, error);
-  }
 }
 
 function describeAnalysis(variant: string, repeat: number, json: string): string {
