@@ -1,117 +1,31 @@
-//! Fits an experiment to another model or data set.
-//!
-//! It starts from what the catalogue suggests for the pair, which is known to work, and puts the user's settings
-//! back one at a time. Each stays if the experiment still works, and has not become too slow.
+//! Puts the user's settings back, in the order in which they matter.
 
-use super::draft::Draft;
-use super::memory::{Away, Memory};
-use super::subject::Subject;
-use super::trial::{Trials, cost, fails_at_once};
-use super::{runs, sweeps};
+use super::fitter::{ESSENTIALS, Fit, Fitter};
 use crate::Refusal;
 use crate::catalogue::Likelihood;
-use crate::catalogue::data::DATA;
-use crate::catalogue::models::ModelSpec;
 use crate::catalogue::rules::RULE;
 use crate::document::path::items;
 use crate::document::{Document, path};
+use crate::edit::memory::Away;
+use crate::edit::subject::Subject;
+use crate::edit::trial::{cost, fails_at_once};
+use crate::edit::{runs, sweeps};
 use crate::experiment::Lab;
 use crate::math::Order;
-use crate::setting::{Choice, Object, literal};
+use crate::setting::Object;
 use serde_json::{Value, json};
 
-/// Operations in the whole experiment: about ten seconds' worth, and a few minutes'.
-const MAX_COST: f64 = 1e11;
-const MAX_COST_OF_ESSENTIALS: f64 = 1.5e12;
-/// These are what an experiment is about, beside its model and runs. The others give way sooner.
-const ESSENTIALS: &[&str] = &["training.updates"];
 /// More repeats than this serve one model's own picture, and are not carried to another.
 const MAX_CARRIED_REPEATS: u64 = 10;
 const RATE: &str = "training.rate";
 const MAX_RATE_CUTS: usize = 5;
-
-/// Chooses the model or the data set called `name`.
-pub fn switch(mut draft: Draft, subject: Subject, name: &Value, trials: &Trials) -> Result<Draft, Refusal> {
-    let current = draft.document.given();
-    if subject.choice_in(current) == name {
-        return Ok(draft);
-    }
-    let mut away = draft.memory.away.take().unwrap_or_else(|| Away::leaving(&draft.document));
-    let known = [&away.wanted, &away.home].into_iter().find(|settings| subject.choice_in(settings) == name);
-    let group =
-        known.map_or_else(|| json!({ subject.key(): name }), |settings| settings[subject.group()].clone());
-    let last_model = away.wanted["model"].clone();
-    away.wanted[subject.group()] = group;
-
-    let fitter =
-        Fitter { away: &away, current, last_model, subject, is_file: false, memory: &draft.memory, trials };
-    let fitted = fitter.fit()?;
-    let is_home = |subject: Subject| fitted.given()[subject.group()] == away.home[subject.group()];
-    if subject == Subject::Model {
-        away.wanted["model"] = fitted.given()["model"].clone();
-    }
-    draft.memory.away = (!is_home(Subject::Data) || !is_home(Subject::Model)).then_some(away);
-    draft.asked.push(subject.path());
-    Ok(Draft { document: fitted, is_rebuilt: true, ..draft })
-}
-
-/// Keeps the data or the model of `wanted`, which came from a user's file, and fits the rest to it.
-pub fn around_file(
-    draft: Draft,
-    before: &Document,
-    wanted: Value,
-    subject: Subject,
-    trials: &Trials,
-) -> Result<Draft, Refusal> {
-    let last_model = wanted["model"].clone();
-    let away = Away { home: wanted.clone(), wanted, ..Away::leaving(before) };
-    let (current, memory) = (&away.wanted, &draft.memory);
-    let document =
-        Fitter { away: &away, current, last_model, subject, is_file: true, memory, trials }.fit()?;
-    Ok(Draft { document, is_rebuilt: true, ..draft })
-}
-
-struct Fitter<'a> {
-    away: &'a Away,
-    current: &'a Value,
-    /// Its settings are carried to another kind of model where they apply.
-    last_model: Value,
-    subject: Subject,
-    is_file: bool,
-    memory: &'a Memory,
-    trials: &'a Trials,
-}
-
-/// An experiment that works.
-struct Fit {
-    document: Document,
-    /// `None` if its data is not at hand.
-    lab: Option<Lab>,
-}
-
-fn table(json: &str) -> Object {
-    literal(json).as_object().cloned().unwrap_or_default()
-}
-
-fn assign(settings: &mut Value, edits: impl IntoIterator<Item = (String, Value)>) {
-    for (setting, value) in edits {
-        path::put(settings, &setting, Some(&value).filter(|value| !value.is_null()));
-    }
-}
-
-/// The model that a data set is usually shown with.
-fn usual_model(data: &Choice) -> Option<&'static Choice> {
-    let suggests_it = |model: &&Choice| literal(model.suggests)["data"]["name"] == data.name;
-    let capable = || ModelSpec::CHOICES.iter().filter(|model| model.grants.contains(data.needs));
-    capable().find(suggests_it).or_else(|| capable().next())
-}
 
 fn has_likelihood(lab: &Lab) -> bool {
     lab.variants()[0].references().method != Likelihood::None
 }
 
 impl Fitter<'_> {
-    fn fit(&self) -> Result<Document, Refusal> {
+    pub fn fit(&self) -> Result<Document, Refusal> {
         let mut fit = self.start()?;
         // A model's size outranks a run that needs it small, unless that size was chosen for another model.
         let own_model = self.sources().into_iter().map(|settings| &settings["model"]).find(|model| {
@@ -129,141 +43,10 @@ impl Fitter<'_> {
         self.with_sweep_and_labels(self.with_stable_rate(fit), &places)
     }
 
-    fn sources(&self) -> [&Value; 3] {
-        [&self.away.wanted, &self.away.home, self.current]
-    }
-
     /// Whether `model` is just the name of the kind that has been chosen.
     fn is_new_model(&self, model: &Value) -> bool {
         let is_known = *model == self.away.home["model"] || *model == self.last_model;
         self.subject == Subject::Model && !is_known
-    }
-
-    fn tried(&self, settings: Value) -> Result<Fit, Refusal> {
-        let document = Document::after_edit(settings, "")?;
-        Ok(Fit { lab: self.trials.run(&document)?, document })
-    }
-
-    /// The first pair of model and data that works, with the catalogue's suggestions.
-    fn start(&self) -> Result<Fit, Refusal> {
-        let wanted = &self.away.wanted;
-        let mut models: Vec<&Choice> =
-            self.sources().into_iter().filter_map(|s| Subject::Model.chosen(s)).collect();
-        let mut data: Vec<Value> = self.sources().map(|settings| settings["data"].clone()).to_vec();
-        if self.subject == Subject::Model || self.is_file {
-            models.truncate(1);
-        }
-        if self.subject == Subject::Data || self.is_file {
-            data.truncate(1);
-        }
-        match (self.subject, Subject::Data.chosen(wanted)) {
-            _ if self.is_file => {}
-            (Subject::Data, named) => {
-                models.extend(named.and_then(usual_model).into_iter().chain(ModelSpec::CHOICES))
-            }
-            (Subject::Model, _) => {
-                data.extend(models.iter().map(|model| literal(model.suggests)["data"].clone()))
-            }
-        }
-        data.dedup();
-        let mut refusal = Refusal("no model suits this data".into());
-        for (model, data) in models.into_iter().flat_map(|model| data.iter().map(move |data| (model, data))) {
-            for settings in self.suggestions(model, data) {
-                match self.tried(settings) {
-                    Ok(fit) => return Ok(fit),
-                    Err(cause) => refusal = cause,
-                }
-            }
-        }
-        Err(refusal)
-    }
-
-    /// The catalogue's experiment for a pair, and then its variations that may suit other data.
-    fn suggestions(&self, model: &'static Choice, data: &Value) -> Vec<Value> {
-        let named = Subject::Data.choice(&data["name"]);
-        if named.is_some_and(|named| !model.grants.contains(named.needs)) {
-            return Vec::new();
-        }
-        let mut usual = json!({ "model": { "kind": model.name }, "runs": [{}] });
-        assign(&mut usual, table(model.suggests));
-        if let Some(named) = named {
-            let is_usual = usual_model(named).is_some_and(|usual| usual.name == model.name);
-            let suggested = table(named.suggests).into_iter();
-            assign(&mut usual, suggested.filter(|(setting, _)| is_usual || !path::within(setting, "model")));
-            assign(&mut usual, table(named.imposes));
-        }
-        usual["data"] = data.clone();
-        if self.is_file && self.subject == Subject::Model {
-            usual["model"] = self.away.wanted["model"].clone();
-            return vec![usual];
-        }
-        let with = |settings: &Value, setting: &str, value: Option<&Value>| {
-            let mut settings = settings.clone();
-            path::put(&mut settings, setting, value);
-            settings
-        };
-        let mut all = vec![usual.clone()];
-        for setting in model.settings {
-            let choices = setting.kind.choices(None).into_iter().skip(1);
-            all.extend(
-                choices.map(|choice| {
-                    with(&usual, &path::child("model", setting.key), Some(&choice.name.into()))
-                }),
-            );
-        }
-        // Some ways of preparing a table need what only some models can do.
-        let unsupported = DATA.iter().filter(|setting| !model.grants.contains(setting.needs));
-        let unsupported: Vec<_> = unsupported.filter(|setting| !data[setting.key].is_null()).collect();
-        for settings in &mut all {
-            unsupported.iter().for_each(|setting| path::remove(settings, &path::child("data", setting.key)));
-        }
-        all
-    }
-
-    /// `fit` with one setting changed, if that works within the limit of cost.
-    fn changed(&self, fit: &Fit, setting: &str, value: Option<&Value>, limit: f64) -> Option<Fit> {
-        let mut settings = fit.document.given().clone();
-        if path::get(&settings, setting) == value {
-            return None;
-        }
-        path::put(&mut settings, setting, value);
-        let changed = self.tried(settings).ok()?;
-        let is_cheap = match (&fit.lab, &changed.lab) {
-            (Some(before), Some(after)) => {
-                cost(after) <= limit.max(cost(before)).max(self.trials.current_cost())
-            }
-            // Without the data, only what its catalogue entry has no opinion on is safe.
-            _ => Subject::Data
-                .chosen(changed.document.given())
-                .is_none_or(|data| !names(data.suggests, setting)),
-        };
-        is_cheap.then_some(changed)
-    }
-
-    fn limit(&self, fit: &Fit, setting: &str) -> f64 {
-        let is_home =
-            |subject: Subject| subject.choice_in(fit.document.given()) == subject.choice_in(&self.away.home);
-        if is_home(Subject::Data) && is_home(Subject::Model) && !self.is_file {
-            f64::INFINITY
-        } else if ESSENTIALS.contains(&setting)
-            || ["model", "runs", "sweep"].iter().any(|group| path::within(setting, group))
-            || self.memory.was_typed(setting)
-        {
-            MAX_COST_OF_ESSENTIALS
-        } else {
-            MAX_COST
-        }
-    }
-
-    /// Whether a setting goes with a data set or model: the new one imposes it, or the old one did.
-    fn is_imposed(&self, fit: &Fit, setting: &str) -> bool {
-        [Subject::Data, Subject::Model].into_iter().any(|subject| {
-            let (new, old) = (subject.chosen(fit.document.given()), subject.chosen(&self.away.home));
-            let imposes =
-                |choice: Option<&Choice>| choice.is_some_and(|choice| names(choice.imposes, setting));
-            new.map(|new| new.name) != old.map(|old| old.name)
-                && (imposes(new) || imposes(old) && !self.memory.was_typed(setting))
-        })
     }
 
     /// With `is_own`, `model` is of the fit's kind, so a setting that it leaves out is wanted at its default.
@@ -421,11 +204,6 @@ impl Fitter<'_> {
         };
         Ok(sweeps::restore(document, axes, works))
     }
-}
-
-/// Whether a table of suggestions says anything about this setting.
-fn names(suggestions: &str, setting: &str) -> bool {
-    table(suggestions).keys().any(|named| path::within(named, setting) || path::within(setting, named))
 }
 
 fn keys_of(objects: &[&Value]) -> Vec<String> {
