@@ -10,6 +10,8 @@ mod dispatch;
 mod draws;
 pub mod eigen;
 mod fingerprint;
+#[cfg(not(target_arch = "wasm32"))]
+mod fork;
 mod job;
 pub mod kernels;
 mod lists;

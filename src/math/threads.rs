@@ -32,8 +32,7 @@ pub fn parts(operations: usize) -> usize {
 pub fn for_each<T: Send>(parts: impl ExactSizeIterator<Item = T>, work: impl Fn(T) + Sync) {
     #[cfg(not(target_arch = "wasm32"))]
     if parts.len() > 1 && TEAM.get() > 1 {
-        let work = &work;
-        return rayon::in_place_scope(|scope| parts.for_each(|part| scope.spawn(move |_| work(part))));
+        return super::fork::for_each(parts, &work);
     }
     parts.for_each(work);
 }
