@@ -1,6 +1,6 @@
 //! Binary states, as bits.
 
-use wide::u16x8;
+use std::ops::Range;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct BitMatrix {
@@ -90,6 +90,27 @@ impl BitMatrix {
         }
     }
 
+    /// A row for each column of `rows`. One more follows, as for a column that is always on.
+    pub(super) fn transposed(&self, rows: Range<usize>) -> Self {
+        let mut turned = Self::default();
+        turned.clear(self.columns + 1, rows.len());
+        for (down, first) in rows.clone().step_by(64).enumerate() {
+            let count = (rows.end - first).min(64);
+            for across in 0..self.stride {
+                let mut square = [0; 64];
+                for (index, word) in square[..count].iter_mut().enumerate() {
+                    *word = self.words[(first + index) * self.stride + across];
+                }
+                transpose(&mut square);
+                for (column, word) in (64 * across..self.columns).zip(square) {
+                    turned.words[column * turned.stride + down] = word;
+                }
+            }
+            turned.row_mut(self.columns)[down] = u64::MAX >> (64 - count);
+        }
+        turned
+    }
+
     pub fn column_means(&self) -> Vec<f64> {
         let mut counts = vec![0.0; self.columns];
         (0..self.rows).flat_map(|row| self.ones(row)).for_each(|column| counts[column] += 1.0);
@@ -107,18 +128,18 @@ impl BitMatrix {
     }
 }
 
-const _: () = assert!(cfg!(target_endian = "little"), "words are read as bytes, lowest first");
-
-/// For each byte, the positions of its bits that are on. Listing by this table needs no branch on the bits.
-pub(super) static POSITIONS: [u16x8; 256] = {
-    let (mut table, mut byte) = ([u16x8::ZERO; 256], 0);
-    while byte < 256 {
-        let (mut positions, mut rest, mut count) = ([0; 8], byte as u8, 0);
-        while rest != 0 {
-            (positions[count], rest, count) = (rest.trailing_zeros() as u16, rest & (rest - 1), count + 1);
+/// Swaps two corners of the square, then of each quarter, and so on (Warren, Hacker's Delight, section 7-3).
+fn transpose(square: &mut [u64; 64]) {
+    for side in [32, 16, 8, 4, 2, 1] {
+        let left = u64::MAX / ((1 << side) + 1);
+        for rows in square.chunks_exact_mut(2 * side) {
+            let (above, below) = rows.split_at_mut(side);
+            for (above, below) in above.iter_mut().zip(below) {
+                let differing = (*above >> side ^ *below) & left;
+                (*above, *below) = (*above ^ differing << side, *below ^ differing);
+            }
         }
-        table[byte] = u16x8::from_array(positions);
-        byte += 1;
     }
-    table
-};
+}
+
+const _: () = assert!(cfg!(target_endian = "little"), "words are read as bytes, lowest first");

@@ -1,9 +1,23 @@
 //! Binary states, as lists of the units that are on.
 
-use super::bits::{BitMatrix, POSITIONS};
-use super::dispatch::return_if_wide;
+use super::BitMatrix;
 use std::ops::Range;
 use wide::u16x8;
+
+/// For each byte, the positions of its bits that are on, and their number. Listing by this table needs no branch on
+/// the bits, and no instruction that the oldest x86-64 lacks.
+static ONES: ([u16x8; 256], [u8; 256]) = {
+    let (mut table, mut counts, mut byte) = ([u16x8::ZERO; 256], [0; 256], 0);
+    while byte < 256 {
+        let (mut positions, mut rest, mut count) = ([0; 8], byte as u8, 0);
+        while rest != 0 {
+            (positions[count], rest, count) = (rest.trailing_zeros() as u16, rest & (rest - 1), count + 1);
+        }
+        (table[byte], counts[byte]) = (u16x8::from_array(positions), count as u8);
+        byte += 1;
+    }
+    (table, counts)
+};
 
 /// Ascending lists of indices, in one allocation.
 #[derive(Clone, Debug, Default)]
@@ -17,60 +31,35 @@ pub struct Lists {
 impl Lists {
     /// Becomes one list for each row: the columns that are on.
     pub fn list_rows(&mut self, bits: &BitMatrix) {
+        self.spans.clear();
         self.spans.resize(bits.rows(), (0, 0));
-        self.bound = self.fill_by_rows(bits);
-    }
-
-    /// Returns a bound on the items.
-    fn fill_by_rows(&mut self, bits: &BitMatrix) -> usize {
-        return_if_wide!(bits::list_rows(bits, &mut self.items, &mut self.spans));
-        // Each byte writes eight items, of which the next overwrites those to spare.
-        self.make_room(bits.words.iter().map(|word| word.count_ones() as usize).sum::<usize>() + 8);
         let bytes = bits.columns().div_ceil(8).max(1);
-        let (items, mut end, mut last_bytes) = (&mut self.items[..], 0, 0);
+        let (mut end, mut last_bytes) = (0, 0);
         for (span, row) in self.spans.iter_mut().zip(bits.words.chunks_exact(bits.stride.max(1))) {
-            let (start, mut first_column) = (end, u16x8::ZERO);
+            // Each byte writes eight items, of which the next overwrites those to spare.
+            if self.items.len() < end + 8 * bytes {
+                self.items.resize(end + 8 * bytes, 0);
+            }
+            let (items, start, mut first_column) = (&mut self.items[..], end, u16x8::ZERO);
             let row = &bytemuck::cast_slice::<_, u8>(row)[..bytes];
             for &byte in row {
-                let columns = POSITIONS[usize::from(byte)] + first_column;
+                let columns = ONES.0[usize::from(byte)] + first_column;
                 if let Some(room) = items.get_mut(end..).and_then(<[u16]>::first_chunk_mut) {
                     *room = columns.to_array();
                 }
-                end += byte.count_ones() as usize;
+                end += usize::from(ONES.1[usize::from(byte)]);
                 first_column += const { u16x8::from_array([8; 8]) };
             }
             last_bytes |= row[bytes - 1];
             *span = (start as u32, end as u32);
         }
-        8 * bytes - last_bytes.leading_zeros() as usize
+        self.bound = 8 * bytes - last_bytes.leading_zeros() as usize;
     }
 
     /// Becomes one list for each column: which of `rows` hold it, counted from the first of them. One more
     /// list follows with all of them, as for a column that is always on.
-    #[inline(never)]
-    pub fn list_columns(&mut self, by_row: &Self, rows: Range<usize>, columns: usize) {
-        let count = rows.len();
-        assert!(by_row.bound <= columns);
-        self.make_room((columns + 1) * count);
-        self.bound = count;
-        self.spans.clear();
-        self.spans.extend((0..=columns).map(|column| ((column * count) as u32, (column * count) as u32)));
-        let (items, spans) = (&mut self.items[..], &mut self.spans[..]);
-        for (position, list) in by_row.starting_at(rows.start).take(count).enumerate() {
-            for &column in list {
-                let end = &mut spans[usize::from(column)].1;
-                items[*end as usize] = position as u16;
-                *end += 1;
-            }
-            items[columns * count + position] = position as u16;
-        }
-        self.spans[columns].1 += count as u32;
-    }
-
-    fn make_room(&mut self, items: usize) {
-        if self.items.len() < items {
-            self.items.resize(items, 0);
-        }
+    pub fn list_columns(&mut self, bits: &BitMatrix, rows: Range<usize>) {
+        self.list_rows(&bits.transposed(rows));
     }
 
     #[inline(always)]

@@ -7,8 +7,6 @@ use std::ops::Range;
 
 /// So many rows of the result stay in the cache from slab to slab.
 const ITEMS_PER_PASS: usize = 32;
-/// Up to here, turning the lists costs more than storing every partial sum.
-const MAX_SLABS_SCATTERED: usize = 4;
 
 /// How many of so many slabs to give to [`sum`] at once. One stays in the cache, which suits four lanes.
 pub fn slabs_at_once(slabs: usize) -> usize {
@@ -57,18 +55,19 @@ pub fn add((matrix, scale): (Slabs, f32), lists: (&Lists, usize), into: &mut [f3
 }
 
 /// For each item, adds `scale` times the sum of the rows whose lists hold it to a row of `into`, and times their number
-/// to `counts`. One more row of `into` takes all the rows. The matrix's first row goes with the range's first list.
+/// to `counts`. One more row of `into` takes all the rows. The lists are those of the bits' rows, and the matrix's
+/// first row goes with the first in the range.
 pub fn add_by_item(
     (matrix, scale): (Slabs, f32),
-    (lists, range): (&Lists, Range<usize>),
+    (bits, lists, range): (&BitMatrix, &Lists, Range<usize>),
     (into, counts): (&mut [f32], &mut [f32]),
     room: (&mut Lists, &mut Vec<Block>),
 ) {
-    if matrix.count <= MAX_SLABS_SCATTERED {
-        return_if_wide!(sums::scatter((matrix, scale), (lists, range), (into, counts), room.1));
+    if matrix.count == 1 {
+        return_if_wide!(sums::scatter((matrix.slab(0), scale), (lists, range), (into, counts), room.1));
     }
     let (by_item, width) = (room.0, into.len() / (counts.len() + 1));
-    by_item.list_columns(lists, range, counts.len());
+    by_item.list_columns(bits, range);
     for (group, rows) in into.chunks_mut(ITEMS_PER_PASS * width).enumerate() {
         if width >= 8 * BLOCK {
             kernels::fetch(rows.as_chunks::<BLOCK>().0.iter().map(|line| line[0]));

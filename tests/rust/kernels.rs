@@ -3,7 +3,7 @@
 
 use crate::support::{draws, lab, learner};
 use cd_playground::math::reference::{self, PARTICLES_PER_SUM};
-use cd_playground::math::{BitMatrix, Block, Draws, Packed, dense, kernels, products, sigmoid};
+use cd_playground::math::{BitMatrix, Block, Draws, Lists, Packed, dense, kernels, products, sigmoid};
 use cd_playground::model::Model;
 use cd_playground::model::rbm::{Layers, Rbm, Weights};
 use cd_playground::sampler::{Gibbs, Sampler};
@@ -48,6 +48,30 @@ fn sums_by_fours_equal_the_plain_sums_of_whole_numbers() {
                 |lane| reference::sum(number(999, lane), bits.ones(row).map(|unit| number(unit, lane)));
             assert_eq!(sum.to_array(), std::array::from_fn(|lane| plain(first + lane)));
         }
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn lists_hold_the_ones_of_each_row_or_column_whatever_they_held_before() {
+    let mut lists = Lists::default();
+    let sizes = [1, 7, 8, 63, 64, 65, 130, 0];
+    for (rows, columns) in sizes.into_iter().flat_map(|rows| sizes.map(|columns| (rows, columns))) {
+        let is_on = |row: usize, column: usize| draws(2).at(row).at(column).uniform() < 0.5;
+        let assert_lists = |lists: &Lists, (count, bound), holds: &dyn Fn(usize, usize) -> bool| {
+            let plain = (0..count).map(|list| (0..bound).filter(|&item| holds(list, item.into())).collect());
+            assert_eq!(
+                lists.iter().collect::<Vec<_>>(),
+                plain.collect::<Vec<Vec<u16>>>(),
+                "{rows} x {columns}"
+            );
+        };
+        let bits = BitMatrix::from_fn(rows + 3, columns, is_on);
+        lists.list_rows(&bits);
+        assert_lists(&lists, (rows + 3, columns as u16), &is_on);
+        lists.list_columns(&bits, 2..rows + 2);
+        assert_lists(&lists, (columns + 1, rows as u16), &|column, row| {
+            column == columns || is_on(row + 2, column)
+        });
     }
 }
 
@@ -216,6 +240,19 @@ fn large_run(task: usize, is_observed: bool) -> Vec<u32> {
         if is_observed { learner.update(&mut ()) } else { learner.update_unobserved() }.unwrap();
     }
     learner.state().theta.iter().map(|value| value.to_bits()).collect()
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+#[test]
+fn threads_do_every_part_once_and_a_panic_reaches_the_caller() {
+    use cd_playground::math::threads::{for_each, with_threads};
+    let mut visits = [0; 5];
+    with_threads(3, || (0..1000).for_each(|_| for_each(visits.iter_mut(), |count| *count += 1))).unwrap();
+    assert_eq!(visits, [1000; 5]);
+    for faulty in 0..3 {
+        let work = || with_threads(3, || for_each(0..3, |part| assert_ne!(part, faulty)));
+        assert!(std::panic::catch_unwind(work).is_err());
+    }
 }
 
 #[wasm_bindgen_test(unsupported = test)]

@@ -5,12 +5,10 @@
 #![allow(unsafe_code)]
 
 use super::Simd;
-use crate::math::bits::POSITIONS;
+use crate::math::Block;
 use crate::math::cpu::is_wide;
-use crate::math::{BLOCK, Block};
 use bytemuck::cast;
 use std::arch::x86_64::*;
-use wide::u16x8;
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
@@ -77,14 +75,6 @@ impl Simd for Avx2 {
     fn zero_if_below(self, x: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector {
         let [low, high] = self.compare(a, b);
         unsafe { [_mm256_andnot_ps(low, x[0]), _mm256_andnot_ps(high, x[1])] }
-    }
-
-    #[inline(always)]
-    fn positions(self, bits: u16, first: u16, into: &mut [u16; BLOCK]) {
-        let ([low, high], first) = (bits.to_le_bytes(), u16x8::splat(first));
-        into[..8].copy_from_slice((POSITIONS[usize::from(low)] + first).as_array());
-        into[low.count_ones() as usize..][..8]
-            .copy_from_slice((POSITIONS[usize::from(high)] + first + u16x8::splat(8)).as_array());
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@
 #![allow(unsafe_code)]
 
 use super::Simd;
+use crate::math::Block;
 use crate::math::cpu::{InstructionSet, instruction_set};
-use crate::math::{BLOCK, Block};
 use bytemuck::cast;
 use std::arch::x86_64::*;
 
@@ -68,15 +68,6 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn zero_if_below(self, x: __m512, a: __m512, b: __m512) -> __m512 {
         unsafe { _mm512_maskz_mov_ps(!self.below(a, b), x) }
-    }
-
-    #[inline(always)]
-    fn positions(self, bits: u16, first: u16, into: &mut [u16; BLOCK]) {
-        let lanes = cast([0_u32, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
-        *into = unsafe {
-            let positions = _mm512_cvtepi32_epi16(_mm512_maskz_compress_epi32(bits, lanes));
-            cast(_mm256_add_epi16(positions, _mm256_set1_epi16(first as i16)))
-        };
     }
 
     #[inline(always)]

@@ -1,29 +1,7 @@
 //! Kernels that read a binary matrix's bits.
 
 use super::Simd;
-use crate::math::{BLOCK, BitMatrix, Block, Slabs};
-
-/// Lists the columns that are on in each row, one row after another. Returns a bound on them.
-#[inline(always)]
-pub fn list_rows<S: Simd>(cpu: S, bits: &BitMatrix, items: &mut Vec<u16>, spans: &mut [(u32, u32)]) -> usize {
-    let (blocks, mut end, mut last_blocks) = (bits.columns().div_ceil(BLOCK), 0, 0);
-    for (row, span) in spans.iter_mut().enumerate() {
-        if items.len() < end + BLOCK * blocks {
-            items.resize(end + BLOCK * blocks, 0);
-        }
-        let (start, items) = (end, &mut items[..]);
-        let row = &bytemuck::cast_slice::<_, u16>(bits.row(row))[..blocks];
-        last_blocks |= row.last().unwrap_or(&0);
-        for (block, &on) in row.iter().enumerate() {
-            if let Some(room) = items.get_mut(end..).and_then(<[u16]>::first_chunk_mut) {
-                cpu.positions(on, (BLOCK * block) as u16, room);
-            }
-            end += on.count_ones() as usize;
-        }
-        *span = (start as u32, end as u32);
-    }
-    (BLOCK * blocks).saturating_sub(last_blocks.leading_zeros() as usize)
-}
+use crate::math::{BitMatrix, Block, Slabs};
 
 #[inline(always)]
 pub fn sum_by_fours<S: Simd>(

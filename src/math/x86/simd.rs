@@ -1,6 +1,6 @@
 //! What the kernels need of an instruction set.
 
-use crate::math::{BLOCK, Block};
+use crate::math::Block;
 use bytemuck::{Pod, cast};
 
 /// Operations on sixteen lanes. A value of the type is proof that the processor has them.
@@ -32,9 +32,6 @@ pub trait Simd: Copy {
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shift_left(self, a: Self::Vector, by: Self::Vector) -> Self::Vector;
     fn shift_right(self, a: Self::Vector, by: Self::Vector) -> Self::Vector;
-
-    /// Writes `first` plus the position of each bit that is on to the front of `into`, and anything to the rest.
-    fn positions(self, bits: u16, first: u16, into: &mut [u16; BLOCK]);
 
     /// Asks for a block to be brought into the cache.
     fn prefetch(self, block: &Block);

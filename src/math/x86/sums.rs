@@ -168,40 +168,32 @@ pub fn add<S: Simd>(
     });
 }
 
-/// [`crate::math::products::add_by_item`], without turning the lists: each row goes to its items' running sums.
+/// [`crate::math::products::add_by_item`] for one slab, whose lists of rows would be too short to pay for their
+/// visits: each row goes to its items' running sums.
 #[inline(always)]
 pub fn scatter<S: Simd>(
     cpu: S,
-    (matrix, scale): (Slabs, f32),
+    (rows, scale): (&[Block], f32),
     (lists, range): (&Lists, Range<usize>),
     (into, counts): (&mut [f32], &mut [f32]),
-    room: &mut Vec<Block>,
+    sums: &mut Vec<Block>,
 ) {
-    let (items, mut tallies) = (counts.len(), vec![0_u32; counts.len()]);
-    for_panels!(matrix.count, |slab, N| {
-        room.clear();
-        room.resize(N * items, Block::default());
-        let (sums, tallies) = (&mut room.as_chunks_mut::<N>().0[..items], &mut tallies[..items]);
-        let mut total = [cpu.splat(0.0); N];
-        for (row, list) in lists.starting_at(range.start).take(range.len()).enumerate() {
-            let mut terms = total;
-            for index in 0..N {
-                terms[index] = cpu.load(&matrix.slab(slab + index)[row]);
-                total[index] = cpu.add(total[index], terms[index]);
-            }
-            for &item in list {
-                tallies[usize::from(item)] += u32::from(slab == 0);
-                for (sum, term) in sums[usize::from(item)].iter_mut().zip(terms) {
-                    *sum = cpu.block(cpu.add(cpu.load(sum), term));
-                }
-            }
+    let (items, width) = (counts.len(), into.len() / (counts.len() + 1));
+    let (mut tallies, mut total) = (vec![0_u32; items], cpu.splat(0.0));
+    sums.clear();
+    sums.resize(items, Block::default());
+    for (row, list) in rows.iter().zip(lists.starting_at(range.start).take(range.len())) {
+        let (row, sums) = (cpu.load(row), &mut sums[..items]);
+        total = cpu.add(total, row);
+        for item in list.iter().map(|&item| usize::from(item)) {
+            tallies[item] += 1;
+            sums[item] = cpu.block(cpu.add(cpu.load(&sums[item]), row));
         }
-        let (rows, last_row) = into.split_at_mut(into.len() / (items + 1) * items);
-        for (numbers, sums) in rows.chunks_exact_mut(last_row.len()).zip(sums) {
-            add_scaled(cpu, load::<S, N>(cpu, sums, 1), scale, &mut numbers[BLOCK * slab..]);
-        }
-        add_scaled(cpu, total, scale, &mut last_row[BLOCK * slab..]);
-    });
+    }
+    sums.push(cpu.block(total));
+    for (numbers, sum) in into.chunks_exact_mut(width).zip(sums) {
+        add_scaled(cpu, [cpu.load(sum)], scale, numbers);
+    }
     for (count, tally) in counts.iter_mut().zip(tallies) {
         *count += tally as f32 * scale;
     }

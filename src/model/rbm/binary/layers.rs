@@ -51,7 +51,7 @@ impl Weights {
 
 #[derive(Clone, Debug, Default)]
 pub struct Layers {
-    visible: BitMatrix,
+    pub(super) visible: BitMatrix,
     pub(super) visible_lists: Lists,
     pub(super) hidden: BitMatrix,
     /// p(h|v) under the weights stamped `means_stamp`.

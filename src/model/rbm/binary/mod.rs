@@ -143,7 +143,7 @@ impl Model for Rbm {
         for first in (0..count).step_by(PARTICLES_PER_SUM) {
             products::add_by_item(
                 (particles.hidden_means.starting_at(first), scale),
-                (&particles.visible_lists, first..count.min(first + PARTICLES_PER_SUM)),
+                (&particles.visible, &particles.visible_lists, first..count.min(first + PARTICLES_PER_SUM)),
                 (rows, visible_bias),
                 (&mut particles.scratch, &mut particles.pass.means),
             );

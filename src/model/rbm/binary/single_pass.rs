@@ -66,11 +66,7 @@ impl<M: Model<Weights = Weights, Particles = Layers>> HeldTerms<M> for SinglePas
         term.hidden_means.copy_from(particles.infer_hidden(at));
         term.by_unit.resize_with(count.div_ceil(PARTICLES_PER_SUM), Lists::default);
         for (first, by_unit) in (0..).step_by(PARTICLES_PER_SUM).zip(&mut term.by_unit) {
-            by_unit.list_columns(
-                &particles.visible_lists,
-                first..count.min(first + PARTICLES_PER_SUM),
-                self.visible,
-            );
+            by_unit.list_columns(particles.visible(), first..count.min(first + PARTICLES_PER_SUM));
         }
     }
 

@@ -31,8 +31,12 @@ impl<'a> Target<'a> {
 impl Strided<'_> {
     /// Adds this matrix times `other`.
     pub fn multiply(self, other: &Packed, into: Target) {
-        match self.lists(&into) {
-            Some(lists) => add_rows(&lists, (other, 1.0), into),
+        match self.bits(&into) {
+            Some(bits) => {
+                let mut by_row = Lists::default();
+                by_row.list_rows(&bits);
+                add_rows(&by_row, (other, 1.0), into);
+            }
             None => {
                 let rows = self.values.chunks(self.stride).take(self.rows).map(|row| &row[..self.columns]);
                 add_dense((&rows.collect::<Vec<_>>().concat(), self.columns), (other, 1.0), into);
@@ -42,10 +46,10 @@ impl Strided<'_> {
 
     /// Adds `scale` times this matrix's transpose times `other`.
     pub fn multiply_transposed(self, other: &Packed, scale: f32, into: Target) {
-        match self.lists(&into) {
-            Some(by_row) => {
+        match self.bits(&into) {
+            Some(bits) => {
                 let mut by_column = Lists::default();
-                by_column.list_columns(&by_row, 0..self.rows, self.columns);
+                by_column.list_columns(&bits, 0..self.rows);
                 add_rows(&by_column, (other, scale), into);
             }
             None => {
@@ -59,19 +63,18 @@ impl Strided<'_> {
     }
 
     /// `None` unless it is all 0 and 1, and the kernels for lists can take the product.
-    fn lists(self, into: &Target) -> Option<Lists> {
+    fn bits(self, into: &Target) -> Option<BitMatrix> {
         if into.width != into.stride || self.rows.max(self.columns) > usize::from(u16::MAX) {
             return None;
         }
-        let (mut bits, mut lists) = (BitMatrix::default(), Lists::default());
+        let mut bits = BitMatrix::default();
         bits.clear(self.rows, self.columns);
         for (row, values) in self.values.chunks(self.stride).take(self.rows).enumerate() {
             for (block, values) in values[..self.columns].chunks(BLOCK).enumerate() {
                 bits.set_block(row, block, Block::from_slice(values).as_bits()?);
             }
         }
-        lists.list_rows(&bits);
-        Some(lists)
+        Some(bits)
     }
 }
 
