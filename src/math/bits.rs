@@ -101,8 +101,8 @@ impl BitMatrix {
                 for (index, word) in square[..count].iter_mut().enumerate() {
                     *word = self.words[(first + index) * self.stride + across];
                 }
-                transpose(&mut square);
-                for (column, word) in (64 * across..self.columns).zip(square) {
+                transpose(&mut square, self.columns - 64 * across);
+                for (column, &word) in (64 * across..self.columns).zip(&square) {
                     turned.words[column * turned.stride + down] = word;
                 }
             }
@@ -128,16 +128,26 @@ impl BitMatrix {
     }
 }
 
-/// Swaps two corners of the square, then of each quarter, and so on (Warren, Hacker's Delight, section 7-3).
-fn transpose(square: &mut [u64; 64]) {
-    for side in [32, 16, 8, 4, 2, 1] {
-        let left = u64::MAX / ((1 << side) + 1);
-        for rows in square.chunks_exact_mut(2 * side) {
-            let (above, below) = rows.split_at_mut(side);
-            for (above, below) in above.iter_mut().zip(below) {
-                let differing = (*above >> side ^ *below) & left;
-                (*above, *below) = (*above ^ differing << side, *below ^ differing);
-            }
+/// Swaps two corners of the square, then of each quarter, and so on (Warren, Hacker's Delight, section 7-3). Only so
+/// many rows of the result are finished.
+fn transpose(square: &mut [u64; 64], wanted: usize) {
+    swap_corners::<32>(square, wanted);
+    swap_corners::<16>(square, wanted);
+    swap_corners::<8>(square, wanted);
+    swap_corners::<4>(square, wanted);
+    swap_corners::<2>(square, wanted);
+    swap_corners::<1>(square, wanted);
+}
+
+#[inline(always)]
+fn swap_corners<const SIDE: usize>(square: &mut [u64; 64], wanted: usize) {
+    let left = const { u64::MAX / ((1 << SIDE) + 1) };
+    for [above, below] in
+        square.as_chunks_mut::<SIDE>().0.as_chunks_mut().0.iter_mut().take(wanted.div_ceil(2 * SIDE))
+    {
+        for row in 0..SIDE {
+            let differing = (above[row] >> SIDE ^ below[row]) & left;
+            (above[row], below[row]) = (above[row] ^ differing << SIDE, below[row] ^ differing);
         }
     }
 }
