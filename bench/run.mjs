@@ -76,9 +76,10 @@ function contest(scripts, workload, turns = rounds) {
  * @returns {{ rows: number, seconds: number, megabytes: number }}
  */
 function trainOnFile(input, workload) {
-  return JSON.parse(
-    output(process.execPath, [join("bench", "memory.mjs"), JSON.stringify(workload)], { input }),
-  );
+  // On Linux a process's peak size starts at its parent's, so a small one stands in between.
+  const relay = 'child_process.execFileSync(process.execPath, process.argv.slice(1), { stdio: "inherit" })';
+  const args = ["--eval", relay, join("bench", "memory.mjs"), JSON.stringify(workload)];
+  return JSON.parse(output(process.execPath, args, { input }));
 }
 
 /** @returns {Promise<typeof import("../cli/engine.ts")>} */
