@@ -128,8 +128,7 @@ impl BitMatrix {
     }
 }
 
-/// Swaps two corners of the square, then of each quarter, and so on (Warren, Hacker's Delight, section 7-3). Only so
-/// many rows of the result are finished.
+/// Swaps two corners of the square, then of each quarter, and so on. Only so many rows of the result are finished.
 fn transpose(square: &mut [u64; 64], wanted: usize) {
     swap_corners::<32>(square, wanted);
     swap_corners::<16>(square, wanted);

@@ -55,19 +55,19 @@ pub fn add((matrix, scale): (Slabs, f32), lists: (&Lists, usize), into: &mut [f3
 }
 
 /// For each item, adds `scale` times the sum of the rows whose lists hold it to a row of `into`, and times their number
-/// to `counts`. One more row of `into` takes all the rows. The lists are those of the bits' rows, and the matrix's
-/// first row goes with the first in the range.
+/// to `counts`. One more row of `into` takes all the rows. The ones are given both as bits and as lists, and the
+/// matrix's first row goes with the range's first.
 pub fn add_by_item(
     (matrix, scale): (Slabs, f32),
-    (bits, lists, range): (&BitMatrix, &Lists, Range<usize>),
+    (ones, range): ((&BitMatrix, &Lists), Range<usize>),
     (into, counts): (&mut [f32], &mut [f32]),
     room: (&mut Lists, &mut Vec<Block>),
 ) {
     if matrix.count == 1 {
-        return_if_wide!(sums::scatter((matrix.slab(0), scale), (lists, range), (into, counts), room.1));
+        return_if_wide!(sums::scatter((matrix.slab(0), scale), (ones.1, range), (into, counts), room.1));
     }
     let (by_item, width) = (room.0, into.len() / (counts.len() + 1));
-    by_item.list_columns(bits, range);
+    by_item.list_columns(ones.0, range);
     for (group, rows) in into.chunks_mut(ITEMS_PER_PASS * width).enumerate() {
         if width >= 8 * BLOCK {
             kernels::fetch(rows.as_chunks::<BLOCK>().0.iter().map(|line| line[0]));

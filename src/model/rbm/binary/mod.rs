@@ -140,10 +140,11 @@ impl Model for Rbm {
         let count = self.count(particles);
         // The hidden biases follow the weights in θ, as the row of a visible unit that is always on.
         let (rows, visible_bias) = into.split_at_mut((self.visible + 1) * self.hidden);
+        let ones = (&particles.visible, &particles.visible_lists);
         for first in (0..count).step_by(PARTICLES_PER_SUM) {
             products::add_by_item(
                 (particles.hidden_means.starting_at(first), scale),
-                (&particles.visible, &particles.visible_lists, first..count.min(first + PARTICLES_PER_SUM)),
+                (ones, first..count.min(first + PARTICLES_PER_SUM)),
                 (rows, visible_bias),
                 (&mut particles.scratch, &mut particles.pass.means),
             );
