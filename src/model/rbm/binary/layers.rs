@@ -1,5 +1,6 @@
 //! A batch of RBM states, and the two conditional distributions that move it.
 
+use crate::math::reference::PARTICLES_PER_SUM;
 use crate::math::{BLOCK, Band, BitMatrix, Block, Draws, Lists, Packed, UnitDraws, kernels, products};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::ops::Range;
@@ -51,14 +52,14 @@ impl Weights {
 
 #[derive(Clone, Debug, Default)]
 pub struct Layers {
-    pub(super) visible: BitMatrix,
+    visible: BitMatrix,
     pub(super) visible_lists: Lists,
     pub(super) hidden: BitMatrix,
     /// p(h|v) under the weights stamped `means_stamp`.
-    pub(super) hidden_means: Packed,
+    hidden_means: Packed,
     means_stamp: Option<u64>,
-    pub(super) scratch: Lists,
-    pub(super) pass: Pass,
+    scratch: Lists,
+    pass: Pass,
 }
 
 /// Only the visible units are stored: a sweep starts by drawing the hidden ones.
@@ -87,8 +88,8 @@ const PARTICLES_PER_PASS: usize = 128;
 
 /// Room for some slabs of the particles in hand.
 #[derive(Debug, Default)]
-pub(super) struct Pass {
-    pub means: Vec<Block>,
+struct Pass {
+    means: Vec<Block>,
     draws: Vec<UnitDraws>,
 }
 
@@ -159,6 +160,20 @@ impl Layers {
             self.means_stamp = Some(at.stamp);
         }
         &self.hidden_means
+    }
+
+    /// Adds `scale` times the sums of v p(h|v)ᵀ and of p(h|v) to `rows`, and of v to `counts`.
+    pub(super) fn add_statistics(&mut self, at: &Weights, scale: f32, rows: &mut [f32], counts: &mut [f32]) {
+        self.infer_hidden(at);
+        let (ones, particles) = ((&self.visible, &self.visible_lists), self.visible.rows());
+        for first in (0..particles).step_by(PARTICLES_PER_SUM) {
+            products::add_by_item(
+                (self.hidden_means.starting_at(first), scale),
+                (ones, first..particles.min(first + PARTICLES_PER_SUM)),
+                (rows, counts),
+                (&mut self.scratch, &mut self.pass.means),
+            );
+        }
     }
 
     /// Draws h from p(h|v) at inverse temperature `beta`.

@@ -5,8 +5,7 @@ mod single_pass;
 
 pub use layers::{Layers, Parts, Weights};
 
-use crate::math::reference::PARTICLES_PER_SUM;
-use crate::math::{BLOCK, BitMatrix, Block, Draws, logit, products, softplus};
+use crate::math::{BLOCK, BitMatrix, Block, Draws, logit, softplus};
 use crate::model::{Diverged, HeldTerms, Model};
 use single_pass::SinglePass;
 
@@ -136,19 +135,9 @@ impl Model for Rbm {
 
     /// Uses p(h|v) in place of a sampled h, which has the same mean and less noise.
     fn add_statistics(&self, at: &Weights, particles: &mut Layers, scale: f32, into: &mut [f32]) {
-        particles.infer_hidden(at);
-        let count = self.count(particles);
         // The hidden biases follow the weights in θ, as the row of a visible unit that is always on.
         let (rows, visible_bias) = into.split_at_mut((self.visible + 1) * self.hidden);
-        let ones = (&particles.visible, &particles.visible_lists);
-        for first in (0..count).step_by(PARTICLES_PER_SUM) {
-            products::add_by_item(
-                (particles.hidden_means.starting_at(first), scale),
-                (ones, first..count.min(first + PARTICLES_PER_SUM)),
-                (rows, visible_bias),
-                (&mut particles.scratch, &mut particles.pass.means),
-            );
-        }
+        particles.add_statistics(at, scale, rows, visible_bias);
     }
 
     fn held_terms(&self) -> Option<Box<dyn HeldTerms<Self>>> {
